@@ -1,12 +1,9 @@
 package shardbook.index.mapping;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -24,15 +21,6 @@ import shardbook.index.mapping.Node.Unmapped;
 /// Invariant: the result depends only on the arguments. Every refusal of a document happens here,
 /// before it is logged, so the same call cannot fail when the log is replayed.
 public final class DocumentParser {
-  static final JsonFactory JSON =
-      JsonFactory.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          // The source is later copied into responses as it is, so it must be UTF-8 like them.
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .streamReadConstraints(
-              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-          .build();
-
   private static final ThreadLocal<TextBuffers> BUFFERS = ThreadLocal.withInitial(TextBuffers::new);
 
   /// A thread does not keep the buffers that a larger source made it grow.
@@ -71,7 +59,7 @@ public final class DocumentParser {
     // The source is copied to be stored, and a long string in it is decoded twice over.
     meter.accept((source.length < LARGE_SOURCE_BYTES ? 1L : 4L) * source.length);
     boolean reuseBuffers = false;
-    try (JsonParser json = JSON.createParser(source)) {
+    try (JsonParser json = JsonParsers.STRICT.open(source)) {
       var parser = new DocumentParser(schema, id, routing, json, meter);
       Parsed.Ready ready = parser.read(source);
       reuseBuffers = source.length < LARGE_SOURCE_BYTES;

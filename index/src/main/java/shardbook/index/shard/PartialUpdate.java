@@ -1,20 +1,19 @@
 package shardbook.index.shard;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import java.io.IOException;
 import java.util.Map;
+import shardbook.index.mapping.JsonParsers;
 import shardbook.index.mapping.JsonProblem;
 import shardbook.index.memory.WorkingMemory;
 
@@ -27,13 +26,7 @@ record PartialUpdate(byte[] source, boolean changed) {
   private static final int BYTES_PER_NODE = 96;
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final ObjectMapper JSON =
-      new ObjectMapper(
-          JsonFactory.builder()
-              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-              .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-              .streamReadConstraints(
-                  StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-              .build());
+      JsonMapper.builder().enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8).build();
 
   /// Merges `changes` into `source`.
   ///
@@ -65,7 +58,7 @@ record PartialUpdate(byte[] source, boolean changed) {
   }
 
   private static ObjectNode readObject(byte[] json, WorkingMemory memory) throws IOException {
-    try (JsonParser parser = JSON.createParser(json)) {
+    try (JsonParser parser = JsonParsers.STRICT.open(json)) {
       if (parser.nextToken() == JsonToken.START_OBJECT
           && read(parser, memory) instanceof ObjectNode object
           && parser.nextToken() == null) {

@@ -1,10 +1,8 @@
 package shardbook.server.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
@@ -15,18 +13,13 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import shardbook.index.mapping.JsonParsers;
 
 /// Reads what users send: exactly one value in UTF-8, with no key given twice.
 ///
 /// Text that is not such JSON is a [MalformedJsonException].
 public final class Json {
-  private static final JsonMapper MAPPER =
-      new JsonMapper(
-          JsonFactory.builder()
-              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-              .disable(JsonFactory.Feature.CHARSET_DETECTION)
-              .build());
-
+  private static final JsonMapper MAPPER = new JsonMapper();
   private static final ObjectReader PLAIN = MAPPER.reader();
   private static final ObjectReader EXACT =
       PLAIN
@@ -51,7 +44,7 @@ public final class Json {
   }
 
   private static JsonNode read(byte[] bytes, ObjectReader reader) {
-    try (JsonParser parser = MAPPER.createParser(bytes)) {
+    try (JsonParser parser = JsonParsers.STRICT.open(bytes)) {
       JsonNode value = parser.nextToken() == null ? MAPPER.missingNode() : reader.readTree(parser);
       expectEnd(parser);
       return value;
@@ -65,7 +58,7 @@ public final class Json {
   ///
   /// @param reserve is told how much memory each other member is about to take
   public static ObjectNode readKeepingRaw(byte[] bytes, Set<String> rawKeys, LongConsumer reserve) {
-    try (JsonParser parser = MAPPER.createParser(bytes)) {
+    try (JsonParser parser = JsonParsers.STRICT.open(bytes)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw new JsonParseException(parser, "expected an object");
       }
@@ -97,7 +90,7 @@ public final class Json {
 
   /// Checks that the value which begins `bytes` also ends there, building nothing.
   public static void checkComplete(byte[] bytes) {
-    try (JsonParser parser = MAPPER.createParser(bytes)) {
+    try (JsonParser parser = JsonParsers.STRICT.open(bytes)) {
       parser.nextToken();
       parser.skipChildren();
     } catch (IOException e) {

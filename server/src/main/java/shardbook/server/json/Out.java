@@ -1,6 +1,8 @@
 package shardbook.server.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -18,11 +20,15 @@ import shardbook.index.settings.Units;
 /// Writes JSON straight to bytes, with no tree between. Objects and arrays take their contents as a
 /// block, so the code nests as the output does and every bracket is closed.
 public final class Out {
-  private static final JsonMapper MAPPER =
-      JsonMapper.builder()
-          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-          .build();
+  /// Writes any depth: what a user nested up to the limit comes back a few levels deeper.
+  static final JsonMapper MAPPER =
+      new JsonMapper(
+          JsonFactory.builder()
+              .streamWriteConstraints(
+                  StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+              .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+              .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+              .build());
 
   private interface Step {
     void run() throws IOException;

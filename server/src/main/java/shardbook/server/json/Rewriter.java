@@ -1,14 +1,13 @@
 package shardbook.server.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.filter.FilteringGeneratorDelegate;
 import com.fasterxml.jackson.core.filter.TokenFilter;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
@@ -16,6 +15,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
+import shardbook.index.mapping.JsonParsers;
 
 /// Turns finished JSON into another form, in one streaming pass: filtered, indented or YAML.
 ///
@@ -23,19 +23,17 @@ import java.util.function.UnaryOperator;
 /// are copied as text, so `1.50` stays `1.50` and no digit is lost.
 public final class Rewriter {
   // What we rewrite has passed the limits on input, and a response wraps it a few levels deeper.
-  private static final StreamWriteConstraints ANY_DEPTH =
-      StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build();
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(Integer.MAX_VALUE)
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .maxNameLength(Integer.MAX_VALUE)
-                  .build())
-          .streamWriteConstraints(ANY_DEPTH)
-          .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-          .build();
+  private static final JsonParsers PARSERS =
+      new JsonParsers(
+          new JsonFactoryBuilder()
+              .streamReadConstraints(
+                  StreamReadConstraints.builder()
+                      .maxNestingDepth(Integer.MAX_VALUE)
+                      .maxStringLength(Integer.MAX_VALUE)
+                      .maxNameLength(Integer.MAX_VALUE)
+                      .build()));
+
+  private static final JsonFactory JSON = Out.MAPPER.getFactory();
 
   private Rewriter() {}
 
@@ -61,13 +59,16 @@ public final class Rewriter {
 
   public static byte[] yaml(byte[] json, LongConsumer meter) {
     return copy(
-        json, YAMLFactory.builder().streamWriteConstraints(ANY_DEPTH).build(), meter, out -> out);
+        json,
+        YAMLFactory.builder().streamWriteConstraints(JSON.streamWriteConstraints()).build(),
+        meter,
+        out -> out);
   }
 
   private static byte[] copy(
       byte[] json, JsonFactory format, LongConsumer meter, UnaryOperator<JsonGenerator> setUp) {
     var bytes = new Blocks(meter);
-    try (JsonParser in = JSON.createParser(json);
+    try (JsonParser in = PARSERS.open(json);
         JsonGenerator out = setUp.apply(format.createGenerator(bytes))) {
       for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
         if (token.isNumeric()) {
