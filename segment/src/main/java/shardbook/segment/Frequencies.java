@@ -47,6 +47,13 @@ final class Frequencies {
     return code == escape ? escaped(bit) : code + 1;
   }
 
+  /// Replaces each rank by its frequency.
+  void gather(int[] ranks, int count) {
+    for (int i = 0; i < count; i++) {
+      ranks[i] = get(ranks[i]);
+    }
+  }
+
   /// [#get] for `count` ranks in a row. A word's codes are read at once, and its escapes, which
   /// follow one another in `excess`, are found by their bits and not by a test of every code.
   void list(int fromRank, int count, int[] into) {

@@ -58,6 +58,18 @@ final class Input {
     }
   }
 
+  /// The same, where most numbers take one byte or two. Which of the two is not left to a branch,
+  /// since the processor could not guess it.
+  long readSmallVarLong() {
+    int two = bytes.getChar(address);
+    if ((two & 0x8080) == 0x8080) {
+      return readVarLong();
+    }
+    int hasSecond = (two >>> 7) & 1;
+    address += 1 + hasSecond;
+    return (two & 0x7F) | ((two >>> 1) & 0x3F80 & -hasSecond);
+  }
+
   int readVarInt() {
     return (int) readVarLong();
   }

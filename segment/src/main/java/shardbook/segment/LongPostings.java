@@ -1,5 +1,6 @@
 package shardbook.segment;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -80,6 +81,15 @@ final class LongPostings extends Postings {
       frequencies().list(fromRank, count, into);
     } else {
       super.frequencies(fromRank, count, into);
+    }
+  }
+
+  @Override
+  public void toFrequencies(int[] ranks, int count) {
+    if (hasFrequencies) {
+      frequencies().gather(ranks, count);
+    } else {
+      Arrays.fill(ranks, 0, count, 1);
     }
   }
 

@@ -112,6 +112,9 @@ public abstract sealed class Postings permits ShortPostings, LongPostings {
     }
   }
 
+  /// Replaces each of `count` ranks by its frequency.
+  public abstract void toFrequencies(int[] ranks, int count);
+
   /// Bounds on this list's scores, and its best postings as a list of their own.
   public abstract Impacts impacts();
 

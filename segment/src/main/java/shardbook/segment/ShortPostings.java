@@ -65,6 +65,13 @@ final class ShortPostings extends Postings {
     return frequencies[rank] + 1;
   }
 
+  @Override
+  public void toFrequencies(int[] ranks, int count) {
+    for (int i = 0; i < count; i++) {
+      ranks[i] = frequency(ranks[i]);
+    }
+  }
+
   private int width(int which) {
     return (int) (bytes().getLong(address()) >>> (which * WIDTH_BITS)) & 31;
   }

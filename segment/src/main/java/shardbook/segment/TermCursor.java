@@ -45,7 +45,7 @@ public final class TermCursor {
       in = dictionary.block(ordinal / BLOCK_TERMS);
       postingsEnd = in.address() - in.readVarLong();
     }
-    int header = in.readVarInt();
+    int header = (int) in.readSmallVarLong();
     shared = header & SHARED_ESCAPE;
     if (shared == SHARED_ESCAPE) {
       shared += in.readVarInt();
@@ -53,7 +53,7 @@ public final class TermCursor {
     length = Objects.checkIndex(shared + (header >>> SHARED_BITS), Field.MAX_TERM_BYTES + 1);
     suffix = in.skip(length - shared);
     postingsStart = postingsEnd;
-    postingsEnd += in.readVarLong();
+    postingsEnd += in.readSmallVarLong();
     return true;
   }
 
@@ -115,6 +115,10 @@ public final class TermCursor {
   /// A copy of the current term.
   public byte[] term() {
     return Arrays.copyOf(term, length);
+  }
+
+  public boolean isBelow(byte[] other) {
+    return Arrays.compareUnsigned(term, 0, length, other, 0, other.length) < 0;
   }
 
   /// The current term's place in the order; after the last term, the number of terms.

@@ -40,6 +40,14 @@ class EncodingProperties {
   }
 
   @Property
+  void theReaderForSmallNumbersReadsAnyNumber(
+      @ForAll List<Long> numbers, @ForAll @IntRange(max = 63) int shift) {
+    List<Long> shifted = numbers.stream().map(number -> number >>> shift).toList();
+    var in = written(out -> shifted.forEach(out::writeVarLong));
+    assertThat(shifted.stream().map(_ -> in.readSmallVarLong())).isEqualTo(shifted);
+  }
+
+  @Property
   void packedNumbersRoundTripAtEveryWidth(
       @ForAll List<Long> numbers, @ForAll @IntRange(max = 63) int shift) {
     var values = new LongList();

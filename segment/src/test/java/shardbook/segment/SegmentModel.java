@@ -131,6 +131,9 @@ record SegmentModel(List<Doc> docs) {
     postings.frequencies(skipped, frequencies.length, frequencies);
     assertThat(frequencies)
         .isEqualTo(found.values().stream().skip(skipped).mapToInt(List::size).toArray());
+    int[] ranks = IntStream.range(skipped, docs.size()).toArray();
+    postings.toFrequencies(ranks, ranks.length);
+    assertThat(ranks).isEqualTo(frequencies);
     return found;
   }
 

@@ -1,7 +1,6 @@
 package shardbook.query.match;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import shardbook.index.mapping.LongRange;
@@ -171,7 +170,7 @@ record SetMatchers(Segment segment, float score, Scratch scratch) {
       TermCursor cursor = field.terms();
       TermBytes until = range.until();
       boolean found = cursor.seekCeiling(range.from().bytes());
-      while (found && (until == null || Arrays.compareUnsigned(cursor.term(), until.bytes()) < 0)) {
+      while (found && (until == null || cursor.isBelow(until.bytes()))) {
         union.add(cursor.postings());
         found = cursor.next();
       }

@@ -56,18 +56,20 @@ public final class TermMatcher extends Matcher {
     int[] ranks = scratch.borrowInts();
     int matches = postings.match(docs, n, ranks);
     if (matches == n) {
-      for (int i = 0; i < n; i++) {
-        sums[i] += score(ranks[i], docs[i]);
-      }
+      postings.toFrequencies(ranks, n);
+      addScores(docs, ranks, n, sums);
     } else if (matches > 0) {
       // Gathering the matches first leaves the scoring loop with no branch to guess.
       int[] places = scratch.borrowInts();
       for (int i = 0, found = 0; i < n; i++) {
+        int rank = ranks[i];
         places[found] = i;
-        found += ~ranks[i] >>> 31;
+        ranks[found] = rank;
+        found += ~rank >>> 31;
       }
+      postings.toFrequencies(ranks, matches);
       for (int i = 0; i < matches; i++) {
-        sums[places[i]] += score(ranks[places[i]], docs[places[i]]);
+        sums[places[i]] += bm25.score(ranks[i], norms.get(docs[places[i]]));
       }
       scratch.giveBack(places);
     }
@@ -78,10 +80,14 @@ public final class TermMatcher extends Matcher {
   public void addScoresOfListed(int[] docs, int n, double[] sums) {
     int[] frequencies = scratch.borrowInts();
     postings.frequencies(nextRank - n, n, frequencies);
+    addScores(docs, frequencies, n, sums);
+    scratch.giveBack(frequencies);
+  }
+
+  private void addScores(int[] docs, int[] frequencies, int n, double[] sums) {
     for (int i = 0; i < n; i++) {
       sums[i] += bm25.score(frequencies[i], norms.get(docs[i]));
     }
-    scratch.giveBack(frequencies);
   }
 
   Postings postings() {

@@ -3,6 +3,7 @@ package shardbook.query.plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import shardbook.index.settings.IndexSettings;
+import shardbook.query.terms.Glob;
 import shardbook.query.terms.TermPattern;
 
 /// Which filters of one search may come from the [FilterCache].
@@ -75,7 +76,11 @@ record CachePolicy(QueryContext context, int segmentCount) {
               .mapToLong(range -> bytes(range.from()) + bytes(range.until()))
               .sum();
       case DocSet.Pattern like ->
-          like.pattern() instanceof TermPattern compiled ? compiled.sizeInBytes() : UNCACHEABLE;
+          switch (like.pattern()) {
+            case TermPattern compiled -> compiled.sizeInBytes();
+            case Glob glob -> (long) OBJECT_BYTES * glob.toString().length();
+            default -> UNCACHEABLE;
+          };
     };
   }
 

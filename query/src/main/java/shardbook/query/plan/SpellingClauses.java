@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import shardbook.index.mapping.FieldType;
 import shardbook.index.mapping.MappedField;
@@ -18,6 +17,7 @@ import shardbook.query.Query;
 import shardbook.query.QueryException;
 import shardbook.query.plan.Vocabulary.Expansion;
 import shardbook.query.terms.EditDistance;
+import shardbook.query.terms.Glob;
 import shardbook.query.terms.TermFilter;
 import shardbook.query.terms.TermPattern;
 
@@ -64,7 +64,7 @@ final class SpellingClauses {
 
   Clause wildcard(Query.Wildcard wildcard) {
     if (wildcard.field().equals(INDEX_FIELD)) {
-      TermPattern pattern = compile(() -> TermPattern.of(wildcard, context.deadline()));
+      TermPattern pattern = counted(TermPattern.of(wildcard, context.deadline()));
       boolean fits = pattern.accepts(context.indexName().getBytes(UTF_8));
       return fits ? Clause.EVERYTHING : Clause.NOTHING;
     }
@@ -74,7 +74,9 @@ final class SpellingClauses {
         field -> {
           String pattern = normalize(field, wildcard.pattern());
           var normal = new Query.Wildcard(field.path(), pattern, wildcard.ignoreCase());
-          return fitting(field, () -> TermPattern.of(normal, context.deadline()));
+          return Glob.of(normal) instanceof Glob glob
+              ? count.leaf(fitting(field, glob))
+              : fitting(field, counted(TermPattern.of(normal, context.deadline())));
         });
   }
 
@@ -88,17 +90,15 @@ final class SpellingClauses {
           var normal =
               new Query.Regexp(
                   field.path(), pattern, regexp.flags(), regexp.ignoreCase(), regexp.maxStates());
-          return fitting(field, () -> TermPattern.of(normal, context.deadline()));
+          return fitting(field, counted(TermPattern.of(normal, context.deadline())));
         });
   }
 
-  private Clause fitting(MappedField field, Supplier<TermPattern> pattern) {
-    return new Clause.Constant(
-        new DocSet.Pattern(field.termsField(), compile(pattern), field.indexed()));
+  private static Clause fitting(MappedField field, TermFilter filter) {
+    return new Clause.Constant(new DocSet.Pattern(field.termsField(), filter, field.indexed()));
   }
 
-  private TermPattern compile(Supplier<TermPattern> compiler) {
-    TermPattern pattern = compiler.get();
+  private TermPattern counted(TermPattern pattern) {
     count.add(1 + pattern.states() / STATES_PER_CLAUSE);
     return pattern;
   }
@@ -112,7 +112,7 @@ final class SpellingClauses {
     String name = field.termsField();
     var near = new EditDistance(word, rule.edits(word), rule.prefixLength(), rule.transpositions());
     if (!rule.weighed() || !field.indexed()) {
-      return count.leaf(new Clause.Constant(new DocSet.Pattern(name, near, field.indexed())));
+      return count.leaf(fitting(field, near));
     }
     return blend(name, expand(name, word, near, near::similarity, rule.maxExpansions()));
   }
