@@ -92,7 +92,13 @@ final class Visit implements Line {
   /// Every question has a pin of its own, since the request may end without waiting for it.
   private Finding search(Errand errand, Function<ShardSearch, Finding> work) {
     try (SearchContext.Held held = pin(errand)) {
-      return work.apply(new ShardSearch(services, errand, held.snapshot(), held.filter(), limit));
+      held.snapshot().ensureIntact();
+      try {
+        return work.apply(new ShardSearch(services, errand, held.snapshot(), held.filter(), limit));
+      } finally {
+        // Damage that came meanwhile may be behind the answer, or the error.
+        held.snapshot().ensureIntact();
+      }
     }
   }
 

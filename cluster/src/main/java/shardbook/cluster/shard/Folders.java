@@ -1,8 +1,6 @@
 package shardbook.cluster.shard;
 
-import java.io.EOFException;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -81,21 +79,12 @@ public final class Folders {
     try {
       return Shard.openCopy(of(id), schema, services);
     } catch (ShardFailedException e) {
-      if (!isDamage(e)) {
+      if (!e.isDamage()) {
         throw e;
       }
       LOG.warn("The damaged copy of {} is replaced from its primary: {}", id, e.getMessage());
       return create(id, schema);
     }
-  }
-
-  /// A disk that fails a call says nothing against the files on it, so those and their term stay.
-  private static boolean isDamage(Throwable failure) {
-    return switch (failure) {
-      case CorruptFileException _, NoSuchFileException _, EOFException _ -> true;
-      case IOException _ -> false;
-      default -> failure.getCause() == null || isDamage(failure.getCause());
-    };
   }
 
   private Shard create(ShardId id, Schema schema) throws IOException {

@@ -127,6 +127,15 @@ final class Lifecycle {
     }
   }
 
+  /// Fails the shard for what a reader has found, and returns what the reader should throw.
+  ShardFailedException failWith(IOException e) {
+    fail(e);
+    if (!closing) {
+      announceFailure();
+    }
+    return new ShardFailedException(directory, e);
+  }
+
   private void fail(Throwable e) {
     if (cause.compareAndSet(null, e)) {
       LOG.error("the shard in {} has failed", directory, e);

@@ -9,6 +9,7 @@ import shardbook.index.merge.Merge;
 import shardbook.segment.CorruptSegmentException;
 import shardbook.segment.DocMap;
 import shardbook.segment.SegmentMerger;
+import shardbook.translog.disk.CorruptFileException;
 import shardbook.translog.disk.Disk;
 
 /// Carries out one merge. Writes and searches go on meanwhile, against the old segments.
@@ -23,8 +24,8 @@ record Merger(SegmentList segments, SegmentStore store) {
       try (SegmentFile merged = store.writeMerged(content, (long) merge.liveBytes())) {
         segments.replace(sources.members(), merged, requireNonNull(docMap.get()));
       } catch (CorruptSegmentException e) {
-        throw new IOException(
-            "one of segments " + merge.generations() + " is corrupt: " + e.getMessage(), e);
+        throw new CorruptFileException(
+            store.directory(), "in one of segments " + merge.generations() + ", " + e.getMessage());
       }
     }
   }
@@ -35,7 +36,7 @@ record Merger(SegmentList segments, SegmentStore store) {
     List<Long> chosen = merge.generations();
     try (SegmentSet all = segments.pinWritten()) {
       var sources = all.members().stream().filter(m -> chosen.contains(m.generation())).toList();
-      return new SegmentSet(sources, all.seqNo(), all.mapping());
+      return all.with(sources, all.seqNo(), all.mapping());
     }
   }
 }

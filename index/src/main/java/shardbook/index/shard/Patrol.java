@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import shardbook.segment.CorruptSegmentException;
 import shardbook.segment.Verifier;
 
-/// Reads an open shard's segments over and over, a little at a time, to find damage that came after
-/// they were opened.
+/// Reads an open shard's segments over and over, a little at a time, to find damage that breaks no
+/// [Seal]: a device that returns other bytes than it was given.
 ///
 /// Searches trust the bytes, and a large segment may go for months without a merge or a restart.
 /// Unwatched, it would give wrong answers all that time, and the other copies might rot too.
@@ -26,7 +26,6 @@ final class Patrol {
   private static final long HURRIED_STEP_BYTES = 256 << 20;
 
   private final SegmentList segments;
-  private final SegmentStore store;
   private final AtomicInteger patrolsOnNode;
   private final Interval rest;
 
@@ -39,7 +38,6 @@ final class Patrol {
 
   Patrol(ShardParts parts, ShardServices services) {
     segments = parts.segments();
-    store = parts.store();
     patrolsOnNode = services.patrols();
     rest = new Interval(services.nanoClock());
   }
@@ -69,6 +67,7 @@ final class Patrol {
 
   private void begin(SegmentSet set) {
     stop();
+    set.ensureIntact();
     hurried = suspected;
     suspected = false;
     set.members().forEach(member -> ahead.add(member.generation()));
@@ -95,7 +94,7 @@ final class Patrol {
     try {
       return verifier.advance(maxBytes);
     } catch (CorruptSegmentException e) {
-      throw store.condemn(member.file(), e);
+      throw member.file().seal().condemn(e);
     }
   }
 

@@ -62,6 +62,7 @@ final class SegmentList {
 
   /// Adds the segment that a buffer was written to, if any, and deletes the documents it replaces.
   synchronized void add(WriteBuffer buffer, @Nullable SegmentFile file) {
+    written.ensureIntact(); // A damaged file could name the wrong documents.
     var replaced = written.members().stream().map(_ -> new RoaringBitmap()).toList();
     for (String id : buffer.replacedIds()) {
       SegmentSet.Address address = written.find(id);
@@ -122,7 +123,7 @@ final class SegmentList {
       List<SegmentSet.Member> members, long seqNo, Mapping mapping, int addedDocs) {
     var kept = members.stream().filter(member -> member.live().liveDocs() > 0).toList();
     try (SegmentSet old = written) {
-      written = new SegmentSet(kept, seqNo, mapping);
+      written = old.with(kept, seqNo, mapping);
       // The added documents have been counted since they were sequenced.
       limit.add(docCount(kept) - docCount(old.members()) - addedDocs);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import shardbook.index.mapping.Mapping;
@@ -45,19 +46,44 @@ final class SegmentSet implements AutoCloseable {
   /// A document's place: the index of its segment, and its id there.
   record Address(int segment, int doc) {}
 
+  /// How long a look at the seals holds good: a millisecond, or more if there are many. It keeps
+  /// the looking to about one part in a hundred of a thread's time, however many searches there
+  /// are.
+  private static final long MIN_TRUST_NANOS = 1_000_000;
+
+  private static final long TRUST_NANOS_PER_SEAL = 250_000;
+
   private final List<Member> members;
   private final List<LiveSegment> segments;
   private final long seqNo;
   private final Mapping mapping;
   private final Pins pins;
+  private final LongSupplier nanoClock;
+  private volatile long trustedUntilNanos;
 
-  SegmentSet(List<Member> members, long seqNo, Mapping mapping) {
+  SegmentSet(List<Member> members, long seqNo, Mapping mapping, LongSupplier nanoClock) {
+    this.nanoClock = nanoClock;
+    this.trustedUntilNanos = nanoClock.getAsLong();
     this.members = List.copyOf(members);
     this.segments = members.stream().map(Member::live).toList();
     this.seqNo = seqNo;
     this.mapping = mapping;
     this.members.forEach(member -> member.file().pins().pin());
     this.pins = new Pins(() -> this.members.forEach(member -> member.file().close()));
+  }
+
+  /// Another set of the same shard.
+  SegmentSet with(List<Member> members, long seqNo, Mapping mapping) {
+    return new SegmentSet(members, seqNo, mapping, nanoClock);
+  }
+
+  /// Fails the shard, and throws that, if a file's [Seal] shows damage. The caller holds a pin.
+  void ensureIntact() {
+    long now = nanoClock.getAsLong();
+    if (now - trustedUntilNanos >= 0) {
+      members.forEach(member -> member.file().seal().inspect());
+      trustedUntilNanos = now + Math.max(MIN_TRUST_NANOS, TRUST_NANOS_PER_SEAL * members.size());
+    }
   }
 
   List<Member> members() {

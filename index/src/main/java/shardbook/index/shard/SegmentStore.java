@@ -6,13 +6,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import shardbook.index.merge.NoRoomToMergeException;
 import shardbook.index.merge.Throttle;
 import shardbook.segment.CorruptSegmentException;
 import shardbook.segment.Deletions;
-import shardbook.segment.Segment;
 import shardbook.translog.disk.AtomicFile;
 import shardbook.translog.disk.CorruptFileException;
 import shardbook.translog.disk.Disk;
@@ -30,6 +30,7 @@ final class SegmentStore {
   private final Disk disk;
   private final Path directory;
   private final Throttle throttle;
+  private final LongSupplier nanoClock;
   private final Lifecycle lifecycle;
   private final AtomicLong nextGeneration;
   private boolean keepFiles = true;
@@ -38,8 +39,13 @@ final class SegmentStore {
     this.disk = services.disk();
     this.directory = directory;
     this.throttle = services.throttle();
+    this.nanoClock = services.nanoClock();
     this.lifecycle = lifecycle;
     this.nextGeneration = new AtomicLong(nextGeneration);
+  }
+
+  Path directory() {
+    return directory;
   }
 
   long nextGeneration() {
@@ -56,7 +62,9 @@ final class SegmentStore {
         members.add(verify(entry, opened.getLast()));
       }
       deleteLeftOvers(commit);
-      return new SegmentSet(members, commit.seqNo(), commit.mapping());
+      return new SegmentSet(members, commit.seqNo(), commit.mapping(), nanoClock);
+    } catch (IOException e) {
+      throw CorruptFileException.ifMissing(e);
     } finally {
       opened.forEach(SegmentFile::close);
     }
@@ -136,25 +144,13 @@ final class SegmentStore {
 
   private SegmentFile open(long generation) throws IOException {
     Path path = path(generation);
-    Disk.Mapped mapped = disk.map(path);
+    var seal = new Seal(disk, path, lifecycle);
     Runnable free =
         () -> {
-          mapped.close();
+          seal.unmap();
           discard(path);
         };
-    try {
-      return new SegmentFile(generation, mapped, Segment.open(mapped.bytes()), new Pins(free));
-    } catch (CorruptSegmentException e) {
-      mapped.close();
-      throw damaged(path, e);
-    }
-  }
-
-  /// Unmaps a damaged file from under its readers, whose next read then throws. Otherwise a scroll
-  /// could go on serving it, and a search that it has sent in circles would never end.
-  CorruptFileException condemn(SegmentFile file, CorruptSegmentException cause) {
-    file.mapped().close();
-    return damaged(path(file.generation()), cause);
+    return new SegmentFile(generation, seal, new Pins(free));
   }
 
   static CorruptFileException damaged(Path file, CorruptSegmentException cause) {

@@ -76,7 +76,6 @@ public final class Shard implements AutoCloseable {
     try {
       parts = ShardParts.open(directory, settings, services, new DocumentLimit(maxDocs));
     } catch (IOException | InternalError e) {
-      // The second is how the JVM reports a mapped page that the disk cannot deliver.
       throw new ShardFailedException(directory, e);
     }
     var shard = new Shard(parts, new Maintenance(parts, settings, services), schema);
@@ -153,7 +152,13 @@ public final class Shard implements AutoCloseable {
   /// them, call [#setSchema] or [WriteBatch#refuseUnmapped], and prepare again.
   public Optional<Mapping> prepare(WriteBatch batch) {
     lifecycle.ensureOpen();
-    return new Preparer(schema, this::readForUpdate, maintenance.maxDocumentBytes()).prepare(batch);
+    var preparer = new Preparer(schema, this::readForUpdate, maintenance.maxDocumentBytes());
+    Optional<Mapping> newFields = preparer.prepare(batch);
+    // Step two reads versions from the segments, and must not wait for one to be verified.
+    try (SegmentSet written = parts.segments().pinWritten()) {
+      written.ensureIntact();
+    }
+    return newFields;
   }
 
   /// Step two: checks versions and numbers the operations. It writes no file and waits for none.
@@ -206,6 +211,7 @@ public final class Shard implements AutoCloseable {
 
   private Optional<FoundDocument> readIndexed(String id) {
     try (Lookup lookup = indexer.lookup()) {
+      lookup.segments().ensureIntact();
       return lookup.document(id);
     } catch (RuntimeException | InternalError e) {
       readFailed(e);

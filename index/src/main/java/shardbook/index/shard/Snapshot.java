@@ -43,7 +43,16 @@ public final class Snapshot implements AutoCloseable {
     return new Snapshot(set.pin(), schema);
   }
 
+  /// Makes sure that no other program has damaged its files. A reader calls this before it trusts
+  /// what it reads. As a rule it costs one look at the clock.
+  ///
+  /// @throws ShardFailedException if one has
+  public void ensureIntact() {
+    set.ensureIntact();
+  }
+
   public Optional<FoundDocument> get(String id) {
+    set.ensureIntact();
     return set.document(id);
   }
 

@@ -74,6 +74,7 @@ public final class Searcher implements AutoCloseable {
     Aggregates aggregates = aggregates(request, found, context);
     Map<String, List<Suggestion>> suggestions = suggestions(request, context);
     timedOut |= deadline.isExpired();
+    snapshot.ensureIntact();
     return new Results(
         page.total(),
         results,
@@ -141,11 +142,13 @@ public final class Searcher implements AutoCloseable {
   }
 
   private QueryContext context(Deadline deadline) {
+    snapshot.ensureIntact();
     return new QueryContext(indexName, snapshot.schema(), System.currentTimeMillis(), deadline);
   }
 
   /// Loads the document that a hit from [#top] names.
   public FoundDocument fetch(int doc) {
+    snapshot.ensureIntact();
     return FetchPhase.load(snapshot.segments(), new int[] {doc}, Deadline.none()).getFirst();
   }
 

@@ -1,14 +1,20 @@
 package shardbook.tests.crash;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import shardbook.tests.processes.NodeProcess;
 
 /// What a node holds that it could leak. It is read from Linux's `/proc` where possible, so that
@@ -16,10 +22,26 @@ import shardbook.tests.processes.NodeProcess;
 enum Footprint {
   HEAP("Heap after a full collection, MB", 2),
   RESIDENT("Resident memory, MB", 16),
+  CODE("Compiled code, MB", 2),
+  METASPACE("Classes and their metadata, MB", 2),
+  MALLOC_USED("Taken by malloc and in use, MB", 4),
+  MALLOC_FREE("Freed, but kept by malloc, MB", 16),
   MAPPED("Mapped segments, MB", 2),
   FILES("Open files and sockets", 8),
   THREADS("Threads", 4),
   DISK("Disk, MB", 4);
+
+  /// The heap is resident from the start, so that a rise is outside it, and no collection leaves
+  /// garbage in place.
+  static final List<String> JVM =
+      Stream.concat(
+              NodeProcess.SMALL_JVM.stream(),
+              Stream.of(
+                  "-Xms256m",
+                  "-XX:+AlwaysPreTouch",
+                  "-XX:MarkSweepAlwaysCompactCount=1",
+                  "-XX:NativeMemoryTracking=summary"))
+          .toList();
 
   private static final double MB = 1 << 20;
 
@@ -39,6 +61,16 @@ enum Footprint {
     var all = new EnumMap<Footprint, Double>(Footprint.class);
     all.put(HEAP, liveHeap(node) / MB);
     all.put(RESIDENT, status(process, "VmRSS:") * 1024 / MB);
+    String tracked = jcmd(node, "VM.native_memory", "scale=KB");
+    all.put(CODE, last(tracked, "Code \\(reserved=\\d+KB, committed=") * 1024 / MB);
+    all.put(METASPACE, last(tracked, "Metaspace \\(reserved=\\d+KB, committed=") * 1024 / MB);
+    // Netty's buffers may escape the JVM's tracking, but not glibc's, whose totals come last.
+    String malloc = jcmd(node, "System.native_heap_info");
+    long free = total(malloc, "fast") + total(malloc, "rest");
+    long taken = last(malloc, "<system type=\"current\" size=\"") + total(malloc, "mmap");
+    all.put(MALLOC_USED, (taken - free) / MB);
+    all.put(MALLOC_FREE, free / MB);
+    Files.writeString(data.resolveSibling("memory.log"), tracked, CREATE, APPEND);
     all.put(MAPPED, mapped(process, data) / MB);
     all.put(FILES, (double) process.resolve("fd").toFile().list().length);
     all.put(THREADS, (double) status(process, "Threads:"));
@@ -47,11 +79,30 @@ enum Footprint {
   }
 
   private static long liveHeap(NodeProcess node) throws IOException, InterruptedException {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    var collect = new ProcessBuilder(jcmd, Long.toString(node.pid()), "GC.run");
-    assertThat(collect.redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor()).isZero();
+    jcmd(node, "GC.run");
     var stats = node.call("GET", "/_nodes/_local/stats/jvm", "");
     return stats.findValue("heap_used_in_bytes").asLong();
+  }
+
+  private static String jcmd(NodeProcess node, String... arguments)
+      throws IOException, InterruptedException {
+    var command = new ArrayList<>(List.of(arguments));
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    command.addAll(0, List.of(jcmd.toString(), Long.toString(node.pid())));
+    Process process = new ProcessBuilder(command).start();
+    String report = process.inputReader().readAllAsString();
+    assertThat(process.waitFor()).as(report).isZero();
+    return report;
+  }
+
+  private static long total(String malloc, String type) {
+    return last(malloc, "<total type=\"" + type + "\" count=\"\\d+\" size=\"");
+  }
+
+  /// The number that follows the last match of a pattern.
+  private static long last(String report, String before) {
+    var matches = Pattern.compile(before + "(\\d+)").matcher(report).results().toList();
+    return Long.parseLong(matches.getLast().group(1));
   }
 
   private static long status(Path process, String key) throws IOException {

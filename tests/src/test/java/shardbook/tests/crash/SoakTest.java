@@ -43,7 +43,7 @@ class SoakTest {
 
   @Test
   void noAcknowledgedWriteIsLostAndNothingLeaks() throws Exception {
-    try (var cluster = new ProcessCluster(folder, NodeProcess.SMALL_JVM, null)) {
+    try (var cluster = new ProcessCluster(folder, Footprint.JVM, null)) {
       cluster.start(ProcessCluster.FOUNDERS);
       cluster.awaitGreen();
       Load.createIndices(cluster, "512kb");

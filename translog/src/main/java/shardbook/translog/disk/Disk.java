@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// A file system, cut down to the calls that a search engine makes.
 ///
@@ -60,6 +62,9 @@ public interface Disk {
     void close();
   }
 
+  /// What a write to a file moves, or its replacement by another. Only equality has a meaning.
+  record Stamp(long size, long modified, @Nullable Object identity) {}
+
   /// What goes into a new file.
   @FunctionalInterface
   interface Content {
@@ -78,6 +83,9 @@ public interface Disk {
   Mapped map(Path file) throws IOException;
 
   long size(Path file) throws IOException;
+
+  /// Empty if the file is missing, or cannot be looked at.
+  Optional<Stamp> stamp(Path file);
 
   /// How long ago a file was last written. It is for reports: nothing may be decided by it.
   Duration age(Path file);

@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /// A look into a [SimulatedDisk] from outside, for judging what it holds. Looking counts as no
@@ -54,6 +55,13 @@ public final class DiskView implements Disk {
   @Override
   public boolean exists(Path path) {
     return root.find(path, syncedOnly) != null;
+  }
+
+  @Override
+  public Optional<Stamp> stamp(Path file) {
+    return root.find(file, syncedOnly) instanceof Inode.Data data
+        ? Optional.of(data.stamp())
+        : Optional.empty();
   }
 
   @Override

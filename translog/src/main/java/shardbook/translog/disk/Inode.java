@@ -49,6 +49,10 @@ sealed interface Inode {
       return syncedOnly ? stores : stores + writes;
     }
 
+    Disk.Stamp stamp() {
+      return new Disk.Stamp(cachedLength, writes, this);
+    }
+
     void write(int position, byte[] bytes, int offset, int length) {
       writes++;
       int end = Math.addExact(position, length);

@@ -9,6 +9,7 @@ import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.AsynchronousFileChannel;
@@ -18,10 +19,13 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /// The operating system's file system.
@@ -110,6 +114,17 @@ public final class RealDisk implements Disk {
   }
 
   @Override
+  public Optional<Stamp> stamp(Path file) {
+    try {
+      var found = Files.readAttributes(file, BasicFileAttributes.class);
+      long modified = found.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+      return Optional.of(new Stamp(found.size(), modified, found.fileKey()));
+    } catch (IOException _) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
   public Duration age(Path file) {
     long modified = file.toFile().lastModified();
     return Duration.ofMillis(
@@ -129,6 +144,7 @@ public final class RealDisk implements Disk {
 
   @Override
   public void rename(Path from, Path to) throws IOException {
+    // Java leaves it to the system whether this replaces a file. POSIX says that it does.
     Files.move(from, to, ATOMIC_MOVE);
   }
 
@@ -141,6 +157,8 @@ public final class RealDisk implements Disk {
   public List<String> list(Path directory) throws IOException {
     try (var entries = Files.list(directory)) {
       return entries.map(entry -> String.valueOf(entry.getFileName())).sorted().toList();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     }
   }
 

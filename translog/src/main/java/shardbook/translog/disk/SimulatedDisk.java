@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,7 @@ public final class SimulatedDisk implements Disk {
     root.cutPower(random);
   }
 
+  /// As a failing device would, it leaves the file's stamp as it was.
   public synchronized void flipByte(Path file, long offset) throws IOException {
     Inode.Data data = data(file);
     data.flipByte((int) Objects.checkIndex(offset, data.usedBytes()));
@@ -255,6 +257,12 @@ public final class SimulatedDisk implements Disk {
   public synchronized boolean exists(Path path) throws IOException {
     call();
     return find(path) != null;
+  }
+
+  /// It counts as no call, so the place of a planned fault does not depend on the clock.
+  @Override
+  public synchronized Optional<Stamp> stamp(Path file) {
+    return cached().stamp(file);
   }
 
   @Override

@@ -102,6 +102,23 @@ class DiskTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("disks")
+  void aStampMovesWithAWriteOrAReplacementAndNotWithARead(Disk disk) throws IOException {
+    Path path = fileIn(disk);
+    assertThat(disk.stamp(path)).isEmpty();
+    try (Disk.File file = disk.create(path)) {
+      var empty = disk.stamp(path);
+      file.write(0, new byte[] {1});
+      var written = disk.stamp(path);
+      file.sync();
+      disk.map(path).close();
+      assertThat(disk.stamp(path)).isEqualTo(written).isNotEqualTo(empty);
+      disk.writeFile(path, out -> out.write(1));
+      assertThat(disk.stamp(path)).isNotEqualTo(written);
+    }
+  }
+
   @Test
   void closingLetsGoOfAFileAndOfAMapping() throws IOException {
     var disk = new RealDisk();
