@@ -22,6 +22,7 @@ final class Column {
   private static final int LONGEST_NO_VALUE = 7;
   private static final Pattern JSON_NUMBER =
       Pattern.compile("-?(0|[1-9]\\d{0,17})(\\.\\d{1,40})?([eE][-+]?\\d\\d?)?");
+  private static final Pattern DATE_NAME = Pattern.compile("(?i)date|datum|time|day|_at\\b|日期");
   private static final List<Kind> KINDS = List.of(Kind.values());
 
   /// A value to show the user.
@@ -54,6 +55,7 @@ final class Column {
   private long values;
   private boolean anyUnquoted;
   private boolean allDayNumbers = true;
+  private boolean anyLongFraction;
   private String unit = "";
   private @Nullable Sample noValue;
 
@@ -79,6 +81,7 @@ final class Column {
     }
     values++;
     allDayNumbers = allDayNumbers && inTable && Dates.isDayNumber(sample.text);
+    anyLongFraction |= allDayNumbers && sample.text.length() > "45322.1234".length();
     anyUnquoted |= !value.isTextual();
     // No value is of two kinds.
     boolean placed = false;
@@ -176,8 +179,8 @@ final class Column {
         };
     Sample example = tally(kind).respelled;
     JsonNode read = example == null ? null : reading.read(example.text, options);
-    // Nothing but its name tells such a column from one of prices.
-    if (allDayNumbers && hasValues() && path.matches("(?i).*(date|datum|time|day|_at\\b|日期).*")) {
+    // Only its name, or the long fraction of a time of day, tells such a column from one of prices.
+    if (allDayNumbers && hasValues() && (anyLongFraction || DATE_NAME.matcher(path).find())) {
       return new Choice(
           type, ", though these may be dates that a spreadsheet saved as day numbers");
     }

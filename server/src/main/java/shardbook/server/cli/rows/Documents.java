@@ -90,6 +90,10 @@ public final class Documents {
       changed |= Values.visit(fields, this::respell);
       if (survey.isTable()) {
         fields.properties().removeIf(field -> field.getValue().isNull());
+        // Nothing but marks such as a dash or n/a, and so an empty row.
+        if (fields.isEmpty() && id == null) {
+          return;
+        }
       }
       String json = changed ? null : row.json();
       byte[] source =

@@ -72,7 +72,8 @@ class RowsTest {
           a¶03/04/2020                    => --dates mdy       => {a:'2020-03-04'}
           a¶31/1/49¶31/1/50               => --first-year 1950 => {a:'2049-01-31'}{a:'1950-01-31'}
           a¶1.234                         => --type a=keyword  => {a:'1.234'}
-          a,b¶1,NA¶n/a,x¶#DIV/0!,         =>                   => {a:1,b:'NA'}{b:'x'}{}
+          a,b¶1,NA¶n/a,x¶#DIV/0!,         =>                   => {a:1,b:'NA'}{b:'x'}
+          a,b¶-,-¶1,2                     =>                   => {a:1,b:2}
           a¶$1¶€2                         =>                   => {a:'$1'}{a:'€2'}
           sep=;¶a;b¶1;2¶3;4               =>                   => {a:1,b:2}{a:3,b:4}
           `# From: x¶a,b¶1,2`             =>                   => {a:1,b:2}
@@ -153,6 +154,10 @@ class RowsTest {
             "name: text");
     assertThat(Loaded.of("--type date=date", file(table)).faults().getFirst())
         .contains("day number");
+    assertThat(Loaded.of(null, file("when,pay¶45322.3785416667,45322.25")).fields())
+        .containsExactly(
+            "when: double, though these may be dates that a spreadsheet saved as day numbers",
+            "pay: double");
   }
 
   @Test
