@@ -66,6 +66,10 @@ final class IndexNames {
     if (name.equals(".") || name.equals("..")) {
       return Optional.of("must not be '.' or '..'");
     }
+    // No URL could spell it, to search the index or to delete it.
+    if (!UTF_8.newEncoder().canEncode(name)) {
+      return Optional.of("must be valid Unicode");
+    }
     int bytes = name.getBytes(UTF_8).length;
     return bytes > MAX_BYTES
         ? Optional.of("index name is too long, (" + bytes + " > " + MAX_BYTES + ")")

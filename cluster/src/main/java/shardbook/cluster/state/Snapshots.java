@@ -1,8 +1,5 @@
 package shardbook.cluster.state;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +14,7 @@ import java.util.zip.InflaterInputStream;
 import shardbook.index.mapping.Mapping;
 import shardbook.index.mapping.Schema;
 import shardbook.index.settings.Settings;
+import shardbook.index.settings.StoredJson;
 
 /// Turns cluster states into JSON and back, for one node.
 ///
@@ -24,9 +22,6 @@ import shardbook.index.settings.Settings;
 /// packed on its own, and remembered together with its bytes. One that has not changed since the
 /// last state costs a copy of those, and comes back as the very same object.
 public final class Snapshots {
-  private static final ObjectMapper JSON =
-      new ObjectMapper().setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE);
-
   // These records, and those in them, are the format. To rename a component is to change the file.
   record StoredState(
       String clusterUuid,
@@ -66,7 +61,7 @@ public final class Snapshots {
         indices.add(stored(index, schema.stored()));
       }
       known = schemas;
-      return new Snapshot(state.stamp(), JSON.writeValueAsBytes(stored(state, indices)));
+      return new Snapshot(state.stamp(), StoredJson.write(stored(state, indices)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -75,7 +70,7 @@ public final class Snapshots {
   /// The state, without any node's own first settings.
   public ClusterState decode(Snapshot snapshot) {
     try {
-      StoredState stored = JSON.readValue(snapshot.bytes(), StoredState.class);
+      StoredState stored = StoredJson.read(snapshot.bytes(), StoredState.class);
       var schemas = new TreeMap<String, Known>();
       var indices = new TreeMap<String, IndexMetadata>();
       for (StoredIndex index : stored.indices()) {

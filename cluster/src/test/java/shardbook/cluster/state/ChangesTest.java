@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static shardbook.cluster.Fixtures.mapping;
 import static shardbook.cluster.Fixtures.settings;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import shardbook.index.mapping.Mapping;
 import shardbook.index.settings.Settings;
 
 class ChangesTest {
@@ -21,7 +24,9 @@ class ChangesTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "Books", "a/b", "..", ".", "_a", "-a", "+a", "a b", "a*", "a,b", "a:b", "a#"})
+      strings = {
+        "", "Books", "a/b", "..", ".", "_a", "-a", "+a", "a b", "a*", "a,b", "a:b", "a#", "a\ud800"
+      })
   void badNamesAreRefused(String name) {
     assertThatThrownBy(() -> create(name, "{}", "{}")).hasMessageStartingWith("Invalid index name");
   }
@@ -30,6 +35,17 @@ class ChangesTest {
   void aNameIsLimitedInBytes() {
     create("书".repeat(85), "{}", "{}");
     assertThatThrownBy(() -> create("书".repeat(86), "{}", "{}")).hasMessageContaining("258 > 255");
+  }
+
+  @Test
+  void whatCouldNotBeStoredIsRefusedAsAChange() {
+    create("a", "{}", "{}");
+    assertThatThrownBy(() -> alias("a", "b\ud800", PLAIN)).hasMessageContaining("valid Unicode");
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    json.putObject("_meta").put("\ud800", 1);
+    assertThatThrownBy(() -> Changes.putMapping(state, IndexSelector.ALL, Mapping.fromJson(json)))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("valid Unicode");
   }
 
   @Test

@@ -3,10 +3,8 @@ package shardbook.index.mapping;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +14,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import shardbook.index.settings.StoredJson;
 
 /// The declared fields of an index: an immutable table from each full path to its type and
 /// parameters.
@@ -26,9 +25,7 @@ import org.jspecify.annotations.Nullable;
 /// Invariant: a mapping only grows. A path never goes and never changes how its values are encoded,
 /// so every segment of an index can be read under its newest mapping.
 public final class Mapping {
-  private static final ObjectMapper JSON = new ObjectMapper();
-
-  public static final Mapping EMPTY = fromJson(JSON.createObjectNode());
+  public static final Mapping EMPTY = fromJson(JsonNodeFactory.instance.objectNode());
 
   private final SortedMap<String, Declaration> declarations;
 
@@ -65,24 +62,16 @@ public final class Mapping {
 
   /// For files. Unlike [#toJson], it keeps which types were guessed.
   public byte[] toBytes() {
-    ObjectNode json = JSON.createObjectNode().set("mapping", toJson());
+    ObjectNode json = JsonNodeFactory.instance.objectNode().set("mapping", toJson());
     guessed.forEach(json.putArray("guessed")::add);
-    try {
-      return JSON.writeValueAsBytes(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return StoredJson.write(json);
   }
 
   public static Mapping fromBytes(byte[] bytes) {
-    try {
-      JsonNode json = JSON.readTree(bytes);
-      var guessed = new TreeSet<String>();
-      json.path("guessed").forEach(path -> guessed.add(path.asText()));
-      return new Mapping(MappingJson.readRoot(json.path("mapping")), guessed);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    JsonNode json = StoredJson.read(bytes, JsonNode.class);
+    var guessed = new TreeSet<String>();
+    json.path("guessed").forEach(path -> guessed.add(path.asText()));
+    return new Mapping(MappingJson.readRoot(json.path("mapping")), guessed);
   }
 
   public boolean routingRequired() {

@@ -5,9 +5,6 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -53,15 +50,11 @@ public final class Settings {
   }
 
   public static Settings fromBytes(byte[] json) {
-    try {
-      return fromJson(JSON.readTree(json));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return fromJson(StoredJson.read(json, JsonNode.class));
   }
 
   public byte[] toBytes() {
-    return toString().getBytes(StandardCharsets.UTF_8);
+    return StoredJson.write(toFlatJson());
   }
 
   private static void flatten(String prefix, JsonNode object, Map<String, JsonNode> values) {

@@ -12,6 +12,7 @@ import shardbook.index.mapping.Mapping;
 import shardbook.index.mapping.Schema;
 import shardbook.index.settings.IndexSettings;
 import shardbook.index.settings.Settings;
+import shardbook.index.settings.StoredJson;
 import shardbook.index.shard.Formats;
 import shardbook.index.shard.Shard;
 import shardbook.translog.disk.Disk;
@@ -70,7 +71,7 @@ final class SchemaFile implements Closeable {
 
   /// A setting that is fixed at creation may be given again, as long as it is the same.
   private Schema reopened(Settings given) throws IOException {
-    Contents stored = JSON.readValue(FORMAT.read(disk, file).body(), Contents.class);
+    Contents stored = StoredJson.read(FORMAT.read(disk, file).body(), Contents.class);
     Settings current = stored.settings();
     Settings changes = given.filter(key -> !Objects.equals(given.get(key), current.get(key)));
     return Schema.of(IndexSettings.update(current, changes), Mapping.fromBytes(stored.mapping()));
@@ -78,7 +79,7 @@ final class SchemaFile implements Closeable {
 
   void save(Schema schema) throws IOException {
     var contents = new Contents(schema.settings(), schema.mapping().toBytes());
-    FORMAT.write(disk, file, JSON.writeValueAsBytes(contents));
+    FORMAT.write(disk, file, StoredJson.write(contents));
   }
 
   private static JsonNode parse(String what, String json) {
