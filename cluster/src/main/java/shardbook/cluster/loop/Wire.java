@@ -41,6 +41,11 @@ public interface Wire {
   /// @param unsent is told why, if the frame is known never to have left
   void send(String address, boolean urgent, byte[] frame, Consumer<String> unsent);
 
+  /// Whether so much waits to be sent there that work which can be refused should be.
+  default boolean isCongested(String address) {
+    return false;
+  }
+
   /// Is called on the wire's threads, and must not block.
   interface Receiver {
     /// Takes a frame, and a way to send one back to where it came from.

@@ -5,18 +5,21 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import shardbook.cluster.codec.Codec;
 import shardbook.cluster.loop.Clock;
 import shardbook.cluster.net.NetworkException.Kind;
+import shardbook.index.memory.Heap;
 
 /// The requests that wait for another node's reply, by id.
 ///
 /// Invariant: the first outcome of a request counts, and later ones find nobody waiting.
 final class Awaited {
-  private record Asked(String address, Type replyType, CompletableFuture<Object> reply) {}
+  private record Asked(
+      String address, Class<?> type, Type replyType, CompletableFuture<Object> reply) {}
 
   private final Clock clock;
   private final Map<Long, Asked> waiting = new ConcurrentSkipListMap<>();
@@ -32,9 +35,10 @@ final class Awaited {
     return lastId.incrementAndGet();
   }
 
-  CompletableFuture<Object> add(long id, String address, Type replyType, Duration timeout) {
+  CompletableFuture<Object> add(
+      long id, String address, Class<?> type, Type replyType, Duration timeout) {
     var reply = new CompletableFuture<Object>();
-    waiting.put(id, new Asked(address, replyType, reply));
+    waiting.put(id, new Asked(address, type, replyType, reply));
     var timer =
         clock.after(timeout, () -> fail(id, Kind.TIMED_OUT, timeout.toMillis() + " ms passed"));
     // This also runs if the asker gives up, by cancelling the future.
@@ -51,7 +55,13 @@ final class Awaited {
         id,
         asked -> {
           try {
+            if (body.length > Heap.SMALL_BYTES
+                && Refusable.Read.class.isAssignableFrom(asked.type)) {
+              Heap.checkRoom("the answer of another node", 3L * body.length);
+            }
             asked.reply.complete(codec.decodeOrNull(asked.replyType, body));
+          } catch (RejectedExecutionException e) {
+            asked.reply.completeExceptionally(e);
           } catch (IllegalArgumentException e) {
             asked.reply.completeExceptionally(new IllegalStateException("an unreadable reply", e));
           }

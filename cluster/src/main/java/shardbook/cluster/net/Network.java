@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -26,7 +27,8 @@ import shardbook.cluster.net.NetworkException.Kind;
 /// A message to this node itself is a plain call of the handler: nothing is encoded, nothing can be
 /// lost, and so there is no timeout.
 ///
-/// Invariant: every request ends, with its reply, its handler's exception or a [NetworkException].
+/// Invariant: every request ends, with its reply, its handler's exception or a [NetworkException];
+/// or, if it is [Refusable], with a refusal.
 public final class Network {
   private static final Logger LOG = Logs.of(Network.class);
 
@@ -108,16 +110,37 @@ public final class Network {
   }
 
   private CompletableFuture<Object> askOther(String address, Request<?> request, Duration timeout) {
+    if (mustGiveWay(address, request)) {
+      throw congested(address);
+    }
     long id = awaited.nextId();
     byte[] frame = call(id, request);
-    var reply = awaited.add(id, address, replyType(request.getClass()), timeout);
-    Consumer<String> unsent = why -> awaited.fail(id, Kind.NOT_SENT, why);
+    var reply =
+        awaited.add(id, address, request.getClass(), replyType(request.getClass()), timeout);
+    Consumer<String> unsent =
+        why -> {
+          // Others may have filled the queue while this one was being encoded.
+          if (mustGiveWay(address, request)) {
+            awaited.fail(id, congested(address));
+          } else {
+            awaited.fail(id, Kind.NOT_SENT, why);
+          }
+        };
     if (closed) {
       unsent.accept("this node is closed");
     } else {
       wire.send(address, request instanceof Urgent, frame, unsent);
     }
     return reply;
+  }
+
+  private boolean mustGiveWay(String address, Request<?> request) {
+    return request instanceof Refusable && wire.isCongested(address);
+  }
+
+  private static RejectedExecutionException congested(String address) {
+    return new RejectedExecutionException(
+        "rejected execution: the queue of messages for [" + address + "] is full; try again");
   }
 
   private byte[] call(long id, Object message) {
@@ -161,13 +184,16 @@ public final class Network {
       take(call.from(), message);
       return;
     }
+    // The reply may be long in coming, and what waits for it must not keep the call's bytes.
+    long id = call.id();
+    Type replyType = replyType(message.getClass());
     var _ =
         handlers
             .handle(call.from(), message)
-            .thenApply(reply -> codec.get().encode(replyType(message.getClass()), reply))
-            .thenAccept(body -> back.accept(new Frame.Reply(call.id(), body)))
+            .thenApply(reply -> codec.get().encode(replyType, reply))
+            .thenAccept(body -> back.accept(new Frame.Reply(id, body)))
             .exceptionally(error -> {
-              back.accept(new Frame.Failure(call.id(), Futures.cause(error)));
+              back.accept(new Frame.Failure(id, Futures.cause(error)));
               return null;
             });
   }

@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import shardbook.cluster.net.CrossCluster;
 import shardbook.cluster.net.Peer;
+import shardbook.cluster.net.Refusable;
 import shardbook.cluster.net.Request;
 import shardbook.cluster.net.Urgent;
 import shardbook.cluster.routing.Preference;
@@ -23,7 +24,7 @@ sealed interface ReadMessage extends CrossCluster {
   /// @param timeLeft negative for no limit. Two nodes' clocks cannot be compared, but spans can
   record Ask(
       long call, @Nullable Long visit, Errand errand, Duration timeLeft, Question<?> question)
-      implements ReadMessage, Request<Reply> {}
+      implements ReadMessage, Request<Reply>, Refusable.Read {}
 
   record Reply(long visit, Finding finding) {}
 
@@ -33,7 +34,7 @@ sealed interface ReadMessage extends CrossCluster {
   /// @param waited how long ago the client's request arrived
   record Turn(
       long call, ContextId id, Duration keepAlive, Scroll.@Nullable Start start, Duration waited)
-      implements ReadMessage, Request<ScrollPage> {}
+      implements ReadMessage, Request<ScrollPage>, Refusable {}
 
   /// Says that the caller is still there, and asks whether an answer is being worked on.
   record Ping(long call) implements ReadMessage, Urgent, Request<Boolean> {}
@@ -46,7 +47,7 @@ sealed interface ReadMessage extends CrossCluster {
 
   /// Asks a remote cluster where a search is to go.
   record Locate(IndexSelector indices, List<String> routing, Preference preference)
-      implements ReadMessage, Request<Located> {}
+      implements ReadMessage, Request<Located>, Refusable {}
 
   /// What another cluster needs to know to search some shards of this one.
   ///

@@ -39,7 +39,7 @@ final class ShardGets {
         ClusterException.Kind.SHARD_UNAVAILABLE, id + " is changing its primary", id);
   }
 
-  static Finding.Got read(CopyStatus.Active copy, Question.Get get) {
+  static Finding.Got read(CopyStatus.Active copy, Question.Get get, Allowance limit) {
     Shard shard = copy.shard();
     if (get.refresh()) {
       shard.refresh();
@@ -55,7 +55,9 @@ final class ShardGets {
       documents.add(get.realtime() ? shard.get(id) : searchable(shard, id));
       byte[] source =
           documents.getLast().isEmpty() ? null : documents.getLast().get().document().source();
-      bytes += source == null ? 0 : source.length;
+      int length = source == null ? 0 : source.length;
+      limit.charge(length);
+      bytes += length;
     }
     return new Finding.Got(documents, false);
   }

@@ -85,7 +85,7 @@ final class Visit implements Line {
       case Question.Spell(var byName) -> search(errand, shard -> shard.suggest(byName));
       case Question.Explain explain -> search(errand, shard -> shard.explain(explain));
       case Question.Keep(var context) -> keep(errand, context);
-      case Question.Get get -> ShardGets.read(services.shards.active(errand.home()), get);
+      case Question.Get get -> ShardGets.read(services.shards.active(errand.home()), get, limit);
     };
   }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import shardbook.cluster.net.Peer;
+import shardbook.cluster.net.Received;
 import shardbook.cluster.shard.Message.Append;
 import shardbook.cluster.shard.Message.Position;
 import shardbook.cluster.state.ClusterException;
@@ -72,6 +73,11 @@ final class Replica implements CopyRole {
   }
 
   CompletableFuture<Boolean> append(Append append) {
+    long bytes = append.shipment().entries().stream().mapToLong(e -> e.payload().length).sum();
+    return Received.count(bytes, () -> enqueue(append));
+  }
+
+  private CompletableFuture<Boolean> enqueue(Append append) {
     return post.serve(() -> {
       post.host.diskFloor().checkRoom();
       if (installing) {

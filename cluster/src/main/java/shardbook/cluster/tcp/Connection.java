@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
+import shardbook.index.memory.Heap;
 
 /// What both ends of a connection do: cut bytes into frames, expect a greeting first, and hang up
 /// on a peer that is silent, since TCP alone may take many minutes to notice.
@@ -73,7 +74,12 @@ abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> {
 
   static void write(Channel channel, byte[] frame) {
     if (channel.isActive()) {
-      var _ = channel.writeAndFlush(Unpooled.wrappedBuffer(frame));
+      Heap.MESSAGES.add(frame.length);
+      int length = frame.length;
+      var _ =
+          channel
+              .writeAndFlush(Unpooled.wrappedBuffer(frame))
+              .addListener(_ -> Heap.MESSAGES.add(-length));
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import shardbook.index.memory.Heap;
 
 /// A connection that this node opens, with the frames that wait for it. It is used once: when it
 /// ends the wire forgets it, and the next frame for that address opens another.
@@ -39,38 +40,48 @@ final class Outgoing extends Connection {
     this.loop = wire.loop(route.urgent());
   }
 
+  long queuedBytes() {
+    return queuedBytes.get();
+  }
+
   void send(byte[] frame, Consumer<String> unsent) {
+    var parcel = new Parcel(frame, unsent);
+    Heap.MESSAGES.add(frame.length);
     if (queuedBytes.getAndAdd(frame.length) >= wire.limits.queuedBytes()) {
-      queuedBytes.addAndGet(-frame.length);
-      unsent.accept("too much is waiting to be sent there");
+      settle(parcel, "too much is waiting to be sent there");
       return;
     }
     try {
-      loop.execute(() -> dispatch(new Parcel(frame, unsent)));
+      loop.execute(() -> dispatch(parcel));
     } catch (RejectedExecutionException _) {
-      unsent.accept("this node is closed");
+      settle(parcel, "this node is closed");
     }
   }
 
   private void dispatch(Parcel parcel) {
     if (ended != null) {
-      parcel.unsent.accept(ended);
+      settle(parcel, ended);
     } else if (ready != null) {
       var _ =
           ready
               .writeAndFlush(Unpooled.wrappedBuffer(parcel.frame))
-              .addListener(written -> {
-                queuedBytes.addAndGet(-parcel.frame.length);
-                if (!written.isSuccess()) {
-                  parcel.unsent.accept("the connection was lost");
-                }
-              });
+              .addListener(written ->
+                  settle(parcel, written.isSuccess() ? null : "the connection was lost"));
     } else {
       waiting.add(parcel);
       if (!dialled) {
         dialled = true;
         dial();
       }
+    }
+  }
+
+  /// The parcel has left the queue: for the socket, or else for the reason given.
+  private void settle(Parcel parcel, @Nullable String whyUnsent) {
+    queuedBytes.addAndGet(-parcel.frame.length);
+    Heap.MESSAGES.add(-parcel.frame.length);
+    if (whyUnsent != null) {
+      parcel.unsent.accept(whyUnsent);
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import shardbook.cluster.loop.Wire;
 import shardbook.cluster.net.Complaints;
+import shardbook.index.memory.Heap;
 import shardbook.index.settings.Settings;
 
 /// Listens on a port, and connects to other nodes when there is something to send.
@@ -29,9 +30,8 @@ public final class TcpWire implements Wire, AutoCloseable {
   /// @param queuedBytes once this much waits for one connection, further frames are not sent
   /// @param silence how long it may carry nothing before it counts as lost
   record Limits(long queuedBytes, Duration silence) {
-    /// Above the default share of the heap for writes, so that a healthy peer is never refused.
-    static final Limits USUAL =
-        new Limits(Runtime.getRuntime().maxMemory() / 6, Duration.ofSeconds(30));
+    /// Half the queue is more than the default share of the heap for writes.
+    static final Limits USUAL = new Limits(Heap.SIZE / 4, Duration.ofSeconds(30));
   }
 
   record Route(String address, boolean urgent) {}
@@ -114,6 +114,13 @@ public final class TcpWire implements Wire, AutoCloseable {
     outgoing
         .computeIfAbsent(new Route(address, urgent), route -> new Outgoing(this, route))
         .send(frame, unsent);
+  }
+
+  /// The other half of the queue is kept for what cannot be refused, such as replication.
+  @Override
+  public boolean isCongested(String address) {
+    Outgoing connection = outgoing.get(new Route(address, false));
+    return connection != null && connection.queuedBytes() >= limits.queuedBytes() / 2;
   }
 
   /// Empty until the wire is open. A node may send before that, and what comes back is lost.

@@ -1,6 +1,7 @@
 package shardbook.cluster.write;
 
 import java.util.List;
+import shardbook.cluster.net.Refusable;
 import shardbook.cluster.net.Request;
 import shardbook.cluster.net.Urgent;
 import shardbook.cluster.shard.ShardCounts;
@@ -24,7 +25,7 @@ public record Forward(
     boolean resent,
     List<Write> writes,
     WriteOptions options)
-    implements Request<Forward.Written> {
+    implements Request<Forward.Written>, Refusable {
 
   public record Written(List<WriteResult> results, ShardCounts copies, boolean forcedRefresh) {}
 

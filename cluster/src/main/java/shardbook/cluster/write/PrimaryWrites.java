@@ -11,6 +11,7 @@ import shardbook.cluster.loop.Futures;
 import shardbook.cluster.loop.Loop;
 import shardbook.cluster.net.Network;
 import shardbook.cluster.net.Peer;
+import shardbook.cluster.net.Received;
 import shardbook.cluster.shard.LocalShards;
 import shardbook.cluster.shard.Primary;
 import shardbook.cluster.state.ClusterException;
@@ -66,7 +67,8 @@ final class PrimaryWrites {
           error(Kind.SHARD_UNAVAILABLE, "was on a node that has restarted", forward));
     } else if (arrivals.isFirst(forward) || forward.resent()) {
       long bytes = forward.writes().stream().mapToLong(Write::bytes).sum();
-      CompletableFuture<Written> written = admission.admit(bytes, () -> write(forward));
+      CompletableFuture<Written> written =
+          admission.admit(bytes, () -> Received.ifRoom("the writes", bytes, () -> write(forward)));
       arrivals.underWay().add(forward.number());
       loop.when(
           reply,

@@ -1,7 +1,6 @@
 package shardbook.index.memory;
 
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /// One job's account of the heap that it takes, for jobs whose input does not foretell that: a
@@ -11,14 +10,10 @@ import java.util.function.Function;
 /// All the jobs in a JVM share its heap, so they share the [#LIMIT]. A small job never touches the
 /// shared count, so a charge costs it one addition. One thread uses an account at a time.
 ///
-/// Invariant: no job goes on past a charge that takes the shared count over the limit.
+/// Invariant: no job goes on past a charge that takes the shared count over the limit, or the whole
+/// [Heap] over its own.
 public final class WorkingMemory implements AutoCloseable {
-  public static final long LIMIT = Runtime.getRuntime().maxMemory() / 5 * 2;
-
-  private static final AtomicLong IN_USE = new AtomicLong();
-
-  /// Charges gather up to this much before the shared count hears of them.
-  private static final long STEP = 16 * 1024;
+  public static final long LIMIT = Heap.SIZE / 5 * 2;
 
   private final String job;
   private final Function<String, RuntimeException> tooLarge;
@@ -38,7 +33,7 @@ public final class WorkingMemory implements AutoCloseable {
 
   /// Whether work that can wait should.
   public static boolean isScarce() {
-    return IN_USE.get() > LIMIT / 2;
+    return Heap.JOBS.held() > LIMIT / 2 || Heap.inUse() > Heap.LIMIT / 4 * 3;
   }
 
   /// Takes so many bytes, or gives them back if negative.
@@ -46,14 +41,14 @@ public final class WorkingMemory implements AutoCloseable {
   /// @throws RejectedExecutionException if they would fit but for other jobs, so a retry may help
   public void charge(long bytes) {
     unreported += bytes;
-    if (unreported > STEP) {
+    if (unreported > Heap.SMALL_BYTES) {
       report();
     }
   }
 
   /// Tells the shared count at once. That is for jobs that wait, of which there can be any number.
   public void report() {
-    long total = IN_USE.addAndGet(unreported);
+    long total = Heap.JOBS.add(unreported);
     reported += unreported;
     unreported = 0;
     if (total > LIMIT) {
@@ -63,6 +58,7 @@ public final class WorkingMemory implements AutoCloseable {
               "rejected execution: %s and the other work under way need more than the [%d] bytes of working memory; try again"
                   .formatted(job, LIMIT));
     }
+    Heap.checkRoom(job, 0);
   }
 
   public RuntimeException tooLarge() {
@@ -87,7 +83,7 @@ public final class WorkingMemory implements AutoCloseable {
   @Override
   public void close() {
     if (reported != 0) {
-      IN_USE.addAndGet(-reported);
+      Heap.JOBS.add(-reported);
     }
     reported = 0;
     unreported = 0;

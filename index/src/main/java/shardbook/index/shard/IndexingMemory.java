@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToLongFunction;
+import shardbook.index.memory.Heap;
 
 /// One budget of heap for the write buffers of all the shards on a node.
 ///
@@ -53,7 +54,9 @@ public final class IndexingMemory {
     }
 
     void report(Use now) {
+      long before = excessBytes();
       total = total.replacing(use, now);
+      Heap.INDEXING.add(excessBytes() - before);
       use = now;
     }
   }
@@ -69,6 +72,11 @@ public final class IndexingMemory {
 
   public synchronized long usedBytes() {
     return total.buffered;
+  }
+
+  /// Writers wait when the budget is used up, but what is logged by then must still be indexed.
+  private long excessBytes() {
+    return Math.max(0, total.buffered - Math.max(budgetBytes, MIN_DOCUMENT_BYTES));
   }
 
   synchronized void register(Indexer indexer, Tombstones tombstones, Job writeOut) {

@@ -40,6 +40,7 @@ record Operation(
   /// The document that it leaves, if any.
   Optional<FoundDocument> document() {
     return Optional.ofNullable(content)
-        .map(put -> new FoundDocument(StoredDocument.decode(put.document().stored()), version));
+        .map(put ->
+            new FoundDocument(StoredDocument.decode(put.document(_ -> {}).stored()), version));
   }
 }

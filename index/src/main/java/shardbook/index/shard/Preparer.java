@@ -155,8 +155,7 @@ final class Preparer {
       case Parsed.NeedsMapping(Mapping fields) -> Optional.of(fields);
       case Parsed.Ready(Document document, Mapping mapping, List<String> warnings) ->
           intend(
-              item,
-              new Intent.Put(new Content(routing, source, mapping, () -> document), warnings));
+              item, new Intent.Put(new Content(routing, source, mapping, _ -> document), warnings));
     };
   }
 

@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import shardbook.index.mapping.Mapping;
+import shardbook.index.memory.Overdraft;
 import shardbook.segment.Deletions;
 import shardbook.segment.Document;
 import shardbook.segment.SegmentBuilder;
@@ -27,11 +28,8 @@ final class WriteBuffer {
 
   private static final int DELETE = -1;
 
-  /// Indexing takes up to twenty times a document's size, and one that is logged cannot be refused.
-  /// So across the whole JVM, documents this large take turns.
-  private static final long HUGE_BYTES = Runtime.getRuntime().maxMemory() / 400;
-
-  private static final Object ONE_HUGE_AT_A_TIME = new Object();
+  /// What inverting a document takes at worst, for each byte of it: every word is a new term.
+  private static final int INVERSION_GROWTH = 8;
 
   /// The last operation on an id, and the document that it added unless it was a delete.
   record Entry(Version version, int doc) {
@@ -77,18 +75,12 @@ final class WriteBuffer {
 
   private synchronized int add(Content content, Version version) {
     mapping = content.mapping();
-    if (content.source().length < HUGE_BYTES) {
-      return invert(content, version);
+    try (var memory = new Overdraft()) {
+      memory.charge((long) INVERSION_GROWTH * content.source().length);
+      Document document = content.take(memory::charge);
+      VersionFields.addTo(document, version);
+      return builder.add(document);
     }
-    synchronized (ONE_HUGE_AT_A_TIME) {
-      return invert(content, version);
-    }
-  }
-
-  private int invert(Content content, Version version) {
-    Document document = content.take();
-    VersionFields.addTo(document, version);
-    return builder.add(document);
   }
 
   @Nullable Entry entry(String id) {

@@ -12,6 +12,7 @@ import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import shardbook.cluster.net.NetworkException;
 import shardbook.cluster.read.SearchFailedException;
 import shardbook.cluster.shard.ShardFailure;
 import shardbook.cluster.state.ClusterException;
@@ -52,6 +53,7 @@ public final class Errors {
       case IllegalArgumentException e -> as(400, "illegal_argument", e);
       case MalformedJsonException e -> Fault.X_CONTENT_PARSE.of(e.withPlace());
       case RejectedExecutionException e -> as(429, "es_rejected_execution", e);
+      case NetworkException e -> as(503, "node_not_connected", e);
       case ShardClosedException e -> as(503, "no_shard_available_action", e);
       case ShardFailedException e -> as(503, "unavailable_shards", e);
       default -> {

@@ -47,7 +47,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
   /// Null between requests, and while the rest of a refused one is thrown away.
   private @Nullable Arriving arriving;
 
-  /// The sender of the latest request.
+  /// The sender of the request that is being worked on. All that waits for it to leave hangs on it,
+  /// and that can be a whole answer.
   private @Nullable Client served;
 
   /// The answer to the first request, if there is no room for this connection.
@@ -146,6 +147,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             .answer(request.head(), request.body(), served)
             .whenCompleteAsync(
                 (answer, failure) -> {
+                  served = null;
                   if (failure == null) {
                     Body body = request.body();
                     body.releaseAllBut(answer.body().readableBytes());

@@ -21,6 +21,7 @@ import shardbook.cluster.loop.Admission;
 import shardbook.cluster.loop.Crew;
 import shardbook.cluster.loop.Futures;
 import shardbook.cluster.net.Peer;
+import shardbook.cluster.net.Received;
 import shardbook.cluster.net.Role;
 import shardbook.server.ingest.Job.Outcome;
 import shardbook.server.json.Json;
@@ -132,8 +133,10 @@ public final class Ingest implements AutoCloseable {
                 "the documents outgrew the ingest node's memory; send fewer at once");
           }
         };
+    long sourceBytes = jobs.stream().mapToLong(job -> job.source().length).sum();
     return forwarded.admit(
-        jobs.stream().mapToLong(job -> job.source().length).sum(), () -> runHere(jobs, reserve));
+        sourceBytes,
+        () -> Received.ifRoom("the documents", sourceBytes, () -> runHere(jobs, reserve)));
   }
 
   private CompletableFuture<List<Outcome>> runHere(List<Job> jobs, LongConsumer reserve) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import shardbook.cluster.net.Refusable;
 import shardbook.cluster.net.Request;
 import shardbook.index.shard.Condition;
 import shardbook.server.dialect.Change;
@@ -28,7 +29,7 @@ record Job(
     byte[] source,
     @Nullable String pipeline) {
   /// Asks an ingest node to run pipelines. It writes nothing, so it may safely be asked twice.
-  record Batch(List<Job> jobs) implements Request<List<Outcome>> {}
+  record Batch(List<Job> jobs) implements Request<List<Outcome>>, Refusable {}
 
   sealed interface Outcome {
     record Kept(Job job) implements Outcome {}

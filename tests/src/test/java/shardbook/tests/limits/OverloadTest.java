@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import shardbook.tests.limits.Call.Reply;
 import shardbook.tests.processes.NodeProcess;
+import shardbook.tests.processes.ProcessCluster;
 
 /// Many clients send requests that each fit a small heap, and together are many times too much. The
 /// only error is a 429, and once they stop, each request works again.
@@ -23,7 +25,8 @@ import shardbook.tests.processes.NodeProcess;
 class OverloadTest {
   private static final int CLIENTS = Integer.getInteger("clients", 48);
   private static final int REQUESTS_EACH = Integer.getInteger("requests", 3);
-  private static final Pattern ERROR = Pattern.compile("\\w+_(exception|error)(?=\")");
+  private static final Pattern ERROR = Pattern.compile("\\b\\w+_(exception|error)(?=\")");
+  private static final Pattern CREATED = Pattern.compile("\"result\":\"created\"");
   private static final String REFUSED = "es_rejected_execution|search_phase_execution";
 
   private static final String PROSE = each(150, " ", i -> "w" + i);
@@ -53,14 +56,53 @@ class OverloadTest {
         count, "", i -> "{'index':{}}\n{'n':%d,'k':'k%1$d','t':'%s'}\n".formatted(i, PROSE));
   }
 
+  private static final List<Call> BULKS =
+      List.of(Call.of("POST /w/_bulk", bulk(3000)), Call.of("POST /w/_bulk", bulk(8000)));
+
+  private final LongAdder acknowledged = new LongAdder();
+
   @Test
   void aSmallNodeRefusesAndRecovers(@TempDir Path folder) throws Exception {
     String[] serve = {"serve", "-Epath.data=" + folder, "-Ehttp.port=0"};
     try (var node = new NodeProcess(NodeProcess.command(Call.SMALL_HEAP, folder, serve))) {
       stock(node);
-      assertThat(flood(node)).as("requests that were refused").isPositive();
-      HEAVY.forEach(call -> call.to(node).isWhole());
+      floodAndRecover(List.of(node), HEAVY);
+      assertEveryWriteIsOn(List.of(node));
     }
+  }
+
+  @Test
+  void soDoThreeWithReplicas(@TempDir Path folder) throws Exception {
+    try (var cluster = new ProcessCluster(folder, Call.SMALL_HEAP, null)) {
+      cluster.start(ProcessCluster.FOUNDERS);
+      cluster.awaitGreen();
+      stock(cluster.node("a"));
+      cluster.awaitGreen();
+      List<NodeProcess> nodes = cluster.names().stream().map(cluster::node).toList();
+      floodAndRecover(nodes, HEAVY);
+      floodAndRecover(nodes, BULKS);
+      cluster.awaitGreen();
+      assertEveryWriteIsOn(nodes);
+    }
+  }
+
+  /// Replicas may still be indexing when the last client has its answer, so room can take a moment.
+  private void floodAndRecover(List<NodeProcess> nodes, List<Call> calls) throws Exception {
+    assertThat(flood(nodes, calls)).as("requests that were refused").isPositive();
+    for (Call call : calls) {
+      ProcessCluster.await("room for " + call, () -> !isRefused(call, nodes.getFirst()));
+    }
+  }
+
+  /// A node counts its own copies if it can, so each copy is counted once at least. The count is
+  /// exact, because a write that was refused must not have been made.
+  private void assertEveryWriteIsOn(List<NodeProcess> nodes) throws Exception {
+    Call.of("POST /w/_refresh").to(nodes.getFirst()).isWhole();
+    for (NodeProcess node : nodes) {
+      assertThat(node.call("GET", "/w/_count?preference=_local", "").path("count").asLong())
+          .isEqualTo(acknowledged.sum());
+    }
+    System.out.printf("%s writes were acknowledged%n", acknowledged);
   }
 
   private static void stock(NodeProcess node) {
@@ -74,10 +116,11 @@ class OverloadTest {
         .forEach(call -> call.to(node).isWhole());
   }
 
-  private static int flood(NodeProcess node) throws Exception {
+  private int flood(List<NodeProcess> nodes, List<Call> calls) throws Exception {
     List<Callable<Integer>> clients =
         IntStream.range(0, CLIENTS)
-            .<Callable<Integer>>mapToObj(i -> () -> refusalsOf(i, node))
+            .<Callable<Integer>>mapToObj(
+                i -> () -> refusalsOf(i, nodes.get(i % nodes.size()), calls))
             .toList();
     int refused = 0;
     try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
@@ -90,19 +133,21 @@ class OverloadTest {
     return refused;
   }
 
-  private static int refusalsOf(int client, NodeProcess node) {
+  private int refusalsOf(int client, NodeProcess node, List<Call> calls) {
     int refused = 0;
     for (int i = 0; i < REQUESTS_EACH; i++) {
-      Call call = HEAVY.get((client + i) % HEAVY.size());
-      Reply reply = call.to(node);
-      assertThat(reply.status()).as("%s: %s", call, reply).isIn(200, 201, 429, 503);
-      if (reply.hasFailures()) {
-        refused++;
-        assertThat(ERROR.matcher(reply.text()).results().map(MatchResult::group).distinct())
-            .as("%s: %s", call, reply)
-            .allMatch(error -> error.matches("(" + REFUSED + ")_exception"));
-      }
+      refused += isRefused(calls.get((client + i) % calls.size()), node) ? 1 : 0;
     }
     return refused;
+  }
+
+  private boolean isRefused(Call call, NodeProcess node) {
+    Reply reply = call.to(node);
+    assertThat(reply.status()).as("%s: %s", call, reply).isIn(200, 201, 429);
+    assertThat(ERROR.matcher(reply.text()).results().map(MatchResult::group).distinct())
+        .as("%s: %s", call, reply)
+        .allMatch(error -> error.matches("(" + REFUSED + ")_exception"));
+    acknowledged.add(CREATED.matcher(reply.text()).results().count());
+    return reply.hasFailures();
   }
 }
