@@ -268,6 +268,9 @@ final class ShardJudge {
     if (routing.isNew()) {
       return;
     }
+    // What follows would hold of no copies at all, and the calm would excuse the shard as lost.
+    ACKED_WRITES_ARE_ON_EVERY_IN_SYNC_DISK.require(
+        !routing.inSync().isEmpty(), () -> id + " has no copy in sync");
     int durable = history.settled.size();
     for (ShardCopy copy : routing.copies()) {
       Site site = sites.get(copy.node().diskId());

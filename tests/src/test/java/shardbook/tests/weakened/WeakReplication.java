@@ -47,6 +47,21 @@ final class WeakReplication {
                   "drop.make(new Change.DropCopy(post.id, copy.allocationId(), link.term(), why));",
                   "drop.make(new Change.DropCopy(post.id, copy.allocationId(), link.term(), why)); lead = UNLIMITED;")
               .under(TWO_COPIES + "isolate primary; write primary; wait 9000"),
+          weakening("R3 A replaced primary may have a copy dropped")
+              .in("Reports#drop", "checkLeads(shard, request.shard(), request.primaryTerm());", "")
+              .under(
+                  TWO_COPIES
+                      + "let old primary; isolate old; write old; wait 6000; write !old; wait 100; kill primary; heal; wait 2000"),
+          weakening("R3 A replaced primary may vouch for a copy")
+              .in("Reports#checkLeads", "term != shard.primaryTerm()", "false")
+              .in("ShardRouting#ledBy", "inSync().stream()", "copies.stream()")
+              .under(
+                  TWO_COPIES
+                      + """
+                      let old primary; hold Submit old m1; replicas 2; await Refresh; wait 100
+                      lose Append all target; isolate old; wait 4500; write !old; wait 100
+                      let late target; heal; lose Append all late; wait 2000
+                      """),
           weakening("R4 A stale copy is promoted")
               .in(
                   "Failover#heir",
@@ -144,15 +159,49 @@ final class WeakReplication {
                       + "lose ForwardReply all all; "
                       + WRITES
                       + "kill primary; heal; wait 500"),
+          weakening("T1 A record's checksum is not checked")
+              .in(
+                  "translog.Frame#at",
+                  "bytes.getInt(checked) == checksumOfCopy(bytes.slice(0, checked))",
+                  "true")
+              .under(
+                  "set index.translog.durability async; "
+                      + ONE_COPY
+                      + "load 2; wait 400; load 0; unplug primary"),
+          weakening("T1 A mark is written over the last")
+              .in("translog.Mark#positionOf", "1L + slot", "1L")
+              .under(ONE_COPY + (WRITES + "unplug primary; start all; await green; ").repeat(4)),
+          weakening("T1 A replay brings back what was cut")
+              .in("translog.Replay#findCuts", "seqNo <= previous", "false")
+              .under(DIVERGENCE),
           weakening("T2 A write is acknowledged before the fsync")
               .in("Durability#beforeAcknowledging", "this == REQUEST", "false")
               .under(ONE_COPY + WRITES),
+          weakening("T3 Damage is taken for a torn tail")
+              .in("GenerationReader#next", "offset < promisedBytes", "false")
+              .under(TWO_COPIES + WRITES + "wait 1500; damage primary; start all"),
+          weakening("T3 A torn tail is taken for damage")
+              .in("GenerationReader#next", "offset < promisedBytes", "offset < bytes().byteSize()")
+              .under(ONE_COPY + "load 2; wait 50; unplug-in primary 1; wait 50; start all"),
           weakening("T4 A failed fsync is tried again")
               .in(
                   "GenerationWriter#sync",
                   "file.sync();",
                   "try { file.sync(); } catch (IOException e) { file.sync(); }")
               .under(ONE_COPY + "fail-sync primary; " + WRITES),
+          weakening("T5 Records past the mark are left where they are")
+              .in(
+                  "Translog#open",
+                  "Generation newest = survey.newest();",
+                  """
+                  var all = new ArrayList<>(survey.generations());
+                  var last = all.removeLast();
+                  long length = last.length() + survey.tail().intactBytes();
+                  var newest = new Generation(last.file(), last.header(), length, survey.tail().lastSeqNo());
+                  all.add(newest);
+                  survey = new Survey(all, new Survey.Tail(0, newest.lastSeqNo(), 0));
+                  """)
+              .under(ONE_COPY + "fail-sync primary; " + WRITES + "wait 2000"),
           weakening("T6 A rename is not synced")
               .in("AtomicFile#write", "disk.syncDirectory(Disk.parentOf(file));", "{}")
               .under(ONE_COPY + WRITES + "flush; wait 50"),
