@@ -27,9 +27,9 @@ import org.slf4j.LoggerFactory;
 
 /// One client's connection: gathers each request, hands it to the [Service], writes the answer.
 ///
-/// Invariant: one request at a time. What a client pipelines waits, and the socket is not read
-/// meanwhile. So requests take effect and are answered in the order sent, and a client that does
-/// not read its answers holds just one of them in memory.
+/// Invariant: one request at a time. What a client pipelines waits, nearly all of it behind the
+/// [Valve]. So requests take effect and are answered in the order sent, and a client that does not
+/// read its answers holds just one of them in memory.
 ///
 /// All state belongs to the connection's event loop.
 final class Connection extends ChannelInboundHandlerAdapter {
@@ -42,6 +42,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final Service service;
   private final Budget budget;
   private final Pace pace;
+  private final Valve valve;
   private final Queue<HttpObject> waiting = new ArrayDeque<>();
 
   /// Null between requests, and while the rest of a refused one is thrown away.
@@ -58,11 +59,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private boolean draining;
   private boolean inputEnded;
 
-  Connection(Door door, Service service, Budget budget, Pace pace) {
+  Connection(Door door, Service service, Budget budget, Pace pace, Valve valve) {
     this.door = door;
-    this.pace = pace;
     this.service = service;
     this.budget = budget;
+    this.pace = pace;
+    this.valve = valve;
   }
 
   void isOneTooMany(int most) {
@@ -93,7 +95,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
       }
     }
     draining = false;
-    context.channel().config().setAutoRead(waiting.isEmpty());
+    valve.setOpen(waiting.isEmpty());
     if (inputEnded && !answering) {
       dropArriving();
       var _ = context.close();

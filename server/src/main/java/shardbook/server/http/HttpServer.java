@@ -6,8 +6,6 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.codec.http.HttpDecoderConfig;
-import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import java.io.IOException;
 import java.net.BindException;
@@ -17,10 +15,6 @@ import shardbook.cluster.tcp.EventLoops;
 
 /// Listens on one address and gives each client a [Connection].
 public final class HttpServer implements AutoCloseable {
-  private static final int MAX_REQUEST_LINE_BYTES = 16 * 1024;
-  private static final int MAX_HEADER_BYTES = 16 * 1024;
-  private static final int MAX_CHUNK_BYTES = 64 * 1024;
-
   /// So many connections past the limit are given a reason. Any more are closed unread.
   private static final int MOST_TOLD_TO_WAIT = 64;
 
@@ -60,18 +54,14 @@ public final class HttpServer implements AutoCloseable {
   private static ChannelInitializer<Channel> pipeline(
       Door door, Budget budget, ConnectionLimits limits, Service service) {
     var open = new AtomicInteger();
-    HttpDecoderConfig lengths =
-        new HttpDecoderConfig()
-            .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
-            .setMaxHeaderSize(MAX_HEADER_BYTES)
-            .setMaxChunkSize(MAX_CHUNK_BYTES);
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
         var _ = channel.closeFuture().addListener(_ -> open.decrementAndGet());
         int others = open.getAndIncrement();
         var pace = new Pace(limits);
-        var connection = new Connection(door, service, budget, pace);
+        var valve = new Valve();
+        var connection = new Connection(door, service, budget, pace, valve);
         if (others - MOST_TOLD_TO_WAIT >= limits.most()) {
           var _ = channel.close();
           return;
@@ -80,7 +70,7 @@ public final class HttpServer implements AutoCloseable {
         }
         channel
             .pipeline()
-            .addLast(pace, new HttpRequestDecoder(lengths), new HttpResponseEncoder(), connection);
+            .addLast(pace, valve, new RequestDecoder(), new HttpResponseEncoder(), connection);
         door.protect(channel);
       }
     };
@@ -93,6 +83,10 @@ public final class HttpServer implements AutoCloseable {
   /// Closes the port and every connection.
   @Override
   public void close() {
+    // First, or a client could be accepted when the loop that is to serve it has ended.
+    if (listener.isOpen()) {
+      listener.close().awaitUninterruptibly();
+    }
     loops.close();
   }
 }

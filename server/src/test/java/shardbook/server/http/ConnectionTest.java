@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.HttpRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,9 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -93,6 +101,46 @@ class ConnectionTest {
   @Test
   void aLongPipelineOfRefusalsIsAnsweredWhole() throws IOException {
     assertThat(answers("GET / HTTP/1.1\r\nHost: a\r\n\r\n".repeat(2000))).hasSize(2000);
+  }
+
+  @Test
+  void aLongPipelineBehindASlowRequestIsAnsweredWholeAndInOrder() throws IOException {
+    List<String> bodies = IntStream.range(0, 300).mapToObj(i -> i + "x".repeat(i)).toList();
+    String pipeline = bodies.stream().map(body -> post("/", body)).collect(Collectors.joining());
+    assertThat(answers(post("/slow", "") + pipeline).stream().skip(1))
+        .containsExactlyElementsOf(bodies.stream().map(body -> "</:" + body + ">").toList());
+  }
+
+  @Test
+  void littleOfAPipelineIsDecodedBeforeItsTurn() {
+    var valve = new Valve();
+    var pace = new Pace(ConnectionLimits.USUAL);
+    var decoded = new AtomicInteger();
+    var counter =
+        new ChannelInboundHandlerAdapter() {
+          @Override
+          public void channelRead(ChannelHandlerContext context, Object part) {
+            decoded.addAndGet(part instanceof HttpRequest ? 1 : 0);
+            context.fireChannelRead(part);
+          }
+        };
+    var connection =
+        new Connection(new Door.Local(), new Echo(), new Budget(MAX_BODY, CAPACITY), pace, valve);
+    var channel = new EmbeddedChannel(valve, new RequestDecoder(), counter, connection);
+    ByteBuf bytes = Unpooled.copiedBuffer(post("/endless", "").repeat(1500), ISO_8859_1);
+    channel.writeInbound(bytes);
+    assertThat(decoded.get()).isBetween(1, 100);
+    assertThat(channel.config().isAutoRead()).isFalse();
+    channel.finishAndReleaseAll();
+    assertThat(bytes.refCnt()).isZero();
+  }
+
+  @Test
+  void theNumberOfHeadersIsLimitedForEachRequest() throws IOException {
+    String most = "a: b\r\n".repeat(RequestDecoder.MAX_HEADERS - 1);
+    assertThat(
+            answers(post("/", most, "1") + post("/", most, "2") + post("/", most + "a: b\r\n", "")))
+        .containsExactly("</:1>", "</:2>", "<MALFORMED>");
   }
 
   @Test
