@@ -252,10 +252,6 @@ public final class Node implements AutoCloseable {
     return master;
   }
 
-  public Consensus election() {
-    return master.consensus();
-  }
-
   public LocalShards shards() {
     return shards;
   }

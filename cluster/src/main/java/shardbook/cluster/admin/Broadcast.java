@@ -2,16 +2,12 @@ package shardbook.cluster.admin;
 
 import java.time.Duration;
 import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import shardbook.cluster.election.Master;
-import shardbook.cluster.loop.Futures;
+import shardbook.cluster.loop.Replies;
 import shardbook.cluster.net.Network;
 import shardbook.cluster.net.NetworkException;
 import shardbook.cluster.net.Peer;
@@ -25,9 +21,6 @@ import shardbook.cluster.state.ClusterState;
 /// seconds, while a merge on a sound one may take hours.
 public final class Broadcast implements Master.Applier {
   static final Duration USUAL_PATIENCE = Duration.ofSeconds(30);
-
-  /// Both in the order of asking.
-  public record Replies<K, R>(SequencedMap<K, R> answers, SequencedMap<K, Throwable> failures) {}
 
   private record Asked(Peer node, CompletableFuture<?> reply) {}
 
@@ -47,7 +40,7 @@ public final class Broadcast implements Master.Applier {
 
   public <R> CompletableFuture<Replies<Peer, R>> askNodes(
       Collection<Peer> nodes, Request<R> question, Duration patience) {
-    return gather(nodes, node -> ask(node, question, patience));
+    return Replies.gather(nodes, node -> ask(node, question, patience));
   }
 
   <R> CompletableFuture<R> ask(Peer node, Request<R> question, Duration patience) {
@@ -57,25 +50,6 @@ public final class Broadcast implements Master.Applier {
       unanswered.put(ticket, new Asked(node, reply));
     }
     return reply.whenComplete((_, _) -> unanswered.remove(ticket));
-  }
-
-  /// Starts a job for each key, and completes when all have ended.
-  static <K, R> CompletableFuture<Replies<K, R>> gather(
-      Collection<K> keys, Function<K, CompletableFuture<R>> start) {
-    var jobs = new LinkedHashMap<K, CompletableFuture<R>>();
-    keys.forEach(key -> jobs.put(key, Futures.attempt(() -> start.apply(key))));
-    return Futures.all(List.copyOf(jobs.values()))
-        .handle((_, _) -> {
-          var replies = new Replies<K, R>(new LinkedHashMap<>(), new LinkedHashMap<>());
-          jobs.forEach((key, job) -> {
-            if (job.isCompletedExceptionally()) {
-              replies.failures().put(key, Futures.cause(job.exceptionNow()));
-            } else {
-              replies.answers().put(key, job.resultNow());
-            }
-          });
-          return replies;
-        });
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import shardbook.cluster.loop.Environment;
 import shardbook.cluster.loop.Futures;
+import shardbook.cluster.loop.Replies;
 import shardbook.cluster.net.Network;
 import shardbook.cluster.net.Request;
 import shardbook.cluster.shard.LocalShards;
@@ -20,6 +21,7 @@ import shardbook.cluster.state.IndexMetadata;
 import shardbook.cluster.state.IndexSelector;
 import shardbook.cluster.state.ShardCopy;
 import shardbook.cluster.state.ShardId;
+import shardbook.cluster.state.ShardRouting;
 import shardbook.cluster.write.Writes;
 import shardbook.index.shard.SegmentInfo;
 import shardbook.index.shard.ShardStats;
@@ -65,7 +67,7 @@ public final class Maintenance {
   public CompletableFuture<ShardCounts> refresh(IndexSelector selector) {
     return Futures.attempt(() -> {
       List<IndexMetadata> indices = shards.state().selectOpen(selector);
-      return Broadcast.gather(IndexMetadata.shardsOf(indices), writes::refresh)
+      return Replies.gather(IndexMetadata.shardsOf(indices), writes::refresh)
           .thenApply(replies -> {
             var failures = new ArrayList<ShardFailure>();
             replies.failures().forEach((id, why) -> failures.add(new ShardFailure(id, why)));
@@ -129,17 +131,14 @@ public final class Maintenance {
       var failures = new ArrayList<ShardFailure>();
       for (IndexMetadata index : indices) {
         for (ShardId id : index.shardIds()) {
-          index.routing(id.number()).active().forEach(c -> addressees.add(new Addressee(id, c)));
-          if (index.routing(id.number()).primary() == null) {
-            failures.add(
-                new ShardFailure(
-                    id,
-                    new ClusterException(
-                        ClusterException.Kind.SHARD_UNAVAILABLE, id + " has no primary", id)));
+          ShardRouting routing = index.routing(id.number());
+          routing.active().forEach(copy -> addressees.add(new Addressee(id, copy)));
+          if (routing.primary() == null) {
+            failures.add(new ShardFailure(id, ClusterException.unavailable(id, "has no primary")));
           }
         }
       }
-      return Broadcast.gather(
+      return Replies.gather(
               addressees,
               to -> broadcast.ask(to.copy().node(), question.apply(to.shard()), patience))
           .thenApply(replies -> answers(indices, replies, failures));
@@ -147,9 +146,7 @@ public final class Maintenance {
   }
 
   private static <T> Answers<T> answers(
-      List<IndexMetadata> indices,
-      Broadcast.Replies<Addressee, T> replies,
-      List<ShardFailure> failures) {
+      List<IndexMetadata> indices, Replies<Addressee, T> replies, List<ShardFailure> failures) {
     var answers = new ArrayList<Answer<T>>();
     replies
         .answers()

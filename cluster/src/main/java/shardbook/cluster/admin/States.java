@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import shardbook.cluster.election.Master;
 import shardbook.cluster.loop.Clock;
 import shardbook.cluster.loop.Futures;
+import shardbook.cluster.loop.Replies;
 import shardbook.cluster.net.Network;
 import shardbook.cluster.net.NetworkException;
 import shardbook.cluster.net.Request;
@@ -67,7 +68,7 @@ public final class States {
   /// Completes when the other nodes have applied this state too, or have had time to.
   public CompletableFuture<ClusterState> everywhere(ClusterState state) {
     var wanted = new AwaitVersion(state.version());
-    return Broadcast.gather(
+    return Replies.gather(
             shards.state().nodes().values(), node -> broadcast.ask(node, wanted, APPLY_PATIENCE))
         .thenApply(_ -> state);
   }

@@ -1,29 +1,23 @@
 package shardbook.cluster.election;
 
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.SequencedSet;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import org.slf4j.Logger;
-import shardbook.cluster.loop.Logs;
 import shardbook.cluster.loop.Wire;
+import shardbook.cluster.net.Complaints;
 import shardbook.cluster.net.Peer;
 import shardbook.index.settings.Settings;
 
 /// Where a node looks for others: at its seed hosts, at the members of its last state, and at the
 /// addresses that others tell it of. So one live seed is enough to find a whole cluster.
 public final class Discovery {
-  private static final Logger LOG = Logs.of(Discovery.class);
-  private static final int COMPLAINTS_KEPT = 16;
-
   private final Peer self;
   private final Ledger ledger;
   private final List<String> seeds;
   private final SortedSet<String> founders;
   private final Quorum quorum;
   private final SortedSet<String> learned = new TreeSet<>();
-  private final SequencedSet<String> complaints = new LinkedHashSet<>();
+  private final Complaints complaints = new Complaints();
 
   public Discovery(Peer self, Settings settings, Wire wire, Ledger ledger) {
     this.self = self;
@@ -80,11 +74,6 @@ public final class Discovery {
 
   /// What is wrong with a set-up comes up in every round, and once in the log is enough.
   void complain(String text) {
-    if (complaints.add(text)) {
-      LOG.warn("[{}] {}", self.name(), text);
-    }
-    if (complaints.size() > COMPLAINTS_KEPT) {
-      complaints.removeFirst();
-    }
+    complaints.add("[" + self.name() + "] " + text);
   }
 }

@@ -64,6 +64,11 @@ public final class Futures {
     return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
   }
 
+  /// The same, with their results in order.
+  public static <T> CompletableFuture<List<T>> results(List<CompletableFuture<T>> futures) {
+    return all(futures).thenApply(_ -> futures.stream().map(CompletableFuture::resultNow).toList());
+  }
+
   /// What went wrong, without the wrapping that futures add.
   public static Throwable cause(Throwable error) {
     Throwable wrapped = error.getCause();

@@ -13,7 +13,7 @@ public final class Complaints {
   private final Set<String> made = ConcurrentHashMap.newKeySet();
 
   public void add(String complaint) {
-    if (made.size() == MOST_REMEMBERED) {
+    if (made.size() >= MOST_REMEMBERED) {
       made.clear();
     }
     if (made.add(complaint)) {

@@ -55,11 +55,10 @@ record AggregationRounds(Rounds rounds, SearchRequest request) {
     if (loader.timedOut()) {
       rounds.ranOutOfTime("fetch", rounds.shard(orders.getFirst().shard()));
     }
-    List<CompletableFuture<List<Fetched>>> replies = orders.stream().map(this::fetch).toList();
-    return Futures.all(replies)
-        .thenApply(_ -> {
+    return Futures.results(orders.stream().map(this::fetch).toList())
+        .thenApply(fetched -> {
           for (int i = 0; i < orders.size(); i++) {
-            loader.deliver(orders.get(i), replies.get(i).resultNow());
+            loader.deliver(orders.get(i), fetched.get(i));
           }
           return loader.finish();
         });

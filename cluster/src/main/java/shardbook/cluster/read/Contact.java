@@ -125,7 +125,7 @@ final class Contact implements AutoCloseable {
   private boolean mayGoBetterElsewhere(Throwable error) {
     return !(error instanceof IllegalArgumentException
         || error instanceof Allowance.NoRoom
-        || (error instanceof ClusterException e && e.kind() == ClusterException.Kind.TIMED_OUT)
+        || ClusterException.Kind.TIMED_OUT.describes(error)
         || limit.searching().isExpired());
   }
 

@@ -63,8 +63,7 @@ final class Copies {
   CompletableFuture<Boolean> replace(Peer node, Throwable error, LocalShards shards) {
     failed.add(node);
     lastError = error;
-    boolean mayHaveMoved =
-        error instanceof ClusterException e && e.kind() == ClusterException.Kind.SHARD_UNAVAILABLE;
+    boolean mayHaveMoved = ClusterException.Kind.SHARD_UNAVAILABLE.describes(error);
     return shards
         .await(
             () -> !mayHaveMoved || untried() != null || !holders.get().contains(node),

@@ -45,12 +45,12 @@ final class Locator {
     }
     var parts = new ArrayList<CompletableFuture<Itinerary>>();
     byCluster.forEach((name, indices) -> parts.add(locate(name, scope.in(indices), limit)));
-    return Futures.all(parts)
+    return Futures.results(parts)
         .thenApplyAsync(
-            _ ->
+            found ->
                 new Itinerary(
-                    parts.stream().flatMap(part -> part.resultNow().stops().stream()).toList(),
-                    parts.stream().flatMap(part -> part.resultNow().clusters().stream()).toList()),
+                    found.stream().flatMap(part -> part.stops().stream()).toList(),
+                    found.stream().flatMap(part -> part.clusters().stream()).toList()),
             limit.threads());
   }
 
@@ -92,7 +92,7 @@ final class Locator {
     var stops = new ArrayList<Stop>();
     for (Placed placed : located.shards()) {
       ShardId id = Remotes.qualify(cluster, placed.shard());
-      var copies = new Copies(placed::holders, () -> unavailable(id, ""));
+      var copies = new Copies(placed::holders, () -> noCopy(id, ""));
       stops.add(new Stop(id, copies, located.stateVersion(), filters.get(placed.shard().index())));
     }
     return stops;
@@ -161,15 +161,13 @@ final class Locator {
       return ClusterException.noSuchIndex(id.index());
     }
     if (!routing.active().isEmpty() && preference.choice() == Preference.Choice.ONLY_LOCAL) {
-      return unavailable(id, " on this node");
+      return noCopy(id, " on this node");
     }
-    return unavailable(
-        id, routing.losses().isEmpty() ? "" : ": " + routing.losses().getLast().detail());
+    return noCopy(id, routing.losses().isEmpty() ? "" : ": " + routing.losses().getLast().detail());
   }
 
-  private static ClusterException unavailable(ShardId id, String more) {
-    return new ClusterException(
-        ClusterException.Kind.SHARD_UNAVAILABLE, id + " has no active copy" + more, id);
+  private static ClusterException noCopy(ShardId id, String more) {
+    return ClusterException.unavailable(id, "has no active copy" + more);
   }
 
   /// The shards of a scroll or point in time. Each has one copy: the one with the snapshot.
@@ -209,7 +207,7 @@ final class Locator {
 
   private static RuntimeException whyLost(ContextId id, ContextId.Part part) {
     return part.runId().isEmpty()
-        ? unavailable(part.shard(), " in this " + id.kind().words())
+        ? noCopy(part.shard(), " in this " + id.kind().words())
         : SearchContext.missing(id.key(), SearchContext.NODE_LOST);
   }
 }

@@ -178,7 +178,6 @@ public final class Remotes {
     all()
         .forEach((name, settings) ->
             each.add(nodes(name).thenApply(nodes -> new Status(name, settings, nodes.size()))));
-    return Futures.all(each)
-        .thenApply(_ -> each.stream().map(CompletableFuture::resultNow).toList());
+    return Futures.results(each);
   }
 }

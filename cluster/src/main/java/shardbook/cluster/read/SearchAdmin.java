@@ -82,8 +82,8 @@ public final class SearchAdmin {
         ids.stream()
             .map(id -> services.keeper.tend(id, Duration.ZERO, Contexts.Care.CLOSE))
             .toList();
-    return Futures.all(closing)
-        .thenApply(_ -> closing.stream().mapToInt(CompletableFuture::resultNow).sum());
+    return Futures.results(closing)
+        .thenApply(counts -> counts.stream().mapToInt(count -> count).sum());
   }
 
   public CompletableFuture<Integer> closeAll(Kind kind) {

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import shardbook.cluster.admin.Broadcast;
 import shardbook.cluster.election.Master;
 import shardbook.cluster.loop.Environment;
+import shardbook.cluster.loop.Replies;
 import shardbook.cluster.net.Network;
 import shardbook.cluster.net.Peer;
 import shardbook.cluster.net.Request;
@@ -103,7 +104,7 @@ final class SearchServices {
 
   /// The answers of those nodes that give one.
   <R> CompletableFuture<Map<Peer, R>> askEach(Collection<Peer> nodes, Request<R> request) {
-    return broadcast.askNodes(nodes, request).thenApply(Broadcast.Replies::answers);
+    return broadcast.askNodes(nodes, request).thenApply(Replies::answers);
   }
 
   Allowance allowance(SearchOptions options, Caller caller) {

@@ -35,8 +35,7 @@ final class ShardGets {
   }
 
   static ClusterException changingPrimary(ShardId id) {
-    return new ClusterException(
-        ClusterException.Kind.SHARD_UNAVAILABLE, id + " is changing its primary", id);
+    return ClusterException.unavailable(id, "is changing its primary");
   }
 
   static Finding.Got read(CopyStatus.Active copy, Question.Get get, Allowance limit) {

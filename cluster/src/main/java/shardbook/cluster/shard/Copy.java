@@ -2,6 +2,7 @@ package shardbook.cluster.shard;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static shardbook.cluster.state.ClusterException.unavailable;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -257,9 +258,5 @@ final class Copy {
       LOG.warn("Shard {}/{} did not close cleanly", id.uuid(), id.number(), Futures.cause(error));
     }
     return null;
-  }
-
-  static ClusterException unavailable(ShardId id, String why) {
-    return new ClusterException(ClusterException.Kind.SHARD_UNAVAILABLE, id + " " + why, id);
   }
 }

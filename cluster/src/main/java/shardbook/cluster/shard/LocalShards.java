@@ -1,5 +1,7 @@
 package shardbook.cluster.shard;
 
+import static shardbook.cluster.state.ClusterException.unavailable;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,8 +102,8 @@ public final class LocalShards implements Master.Applier {
     }
     Loss loss = in.routing(id).map(routing -> routing.lossOn(host.master().self())).orElse(null);
     return loss != null && loss.reason() == Loss.Reason.FAILED
-        ? Copy.unavailable(id, "has failed: " + loss.detail())
-        : Copy.unavailable(id, "has no copy on this node");
+        ? unavailable(id, "has failed: " + loss.detail())
+        : unavailable(id, "has no copy on this node");
   }
 
   /// The copy, ready for use; or else throws the reason why it is not.
@@ -109,7 +111,7 @@ public final class LocalShards implements Master.Applier {
     return switch (status(id)) {
       case CopyStatus.Active active -> active;
       case CopyStatus.Gone(ClusterException why) -> throw why;
-      case CopyStatus.Initializing _ -> throw Copy.unavailable(id, "is still opening");
+      case CopyStatus.Initializing _ -> throw unavailable(id, "is still opening");
     };
   }
 

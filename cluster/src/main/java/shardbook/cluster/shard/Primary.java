@@ -1,5 +1,7 @@
 package shardbook.cluster.shard;
 
+import static shardbook.cluster.state.ClusterException.unavailable;
+
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -228,7 +230,7 @@ public final class Primary implements CopyRole {
 
   /// A later term has begun. The state that says who leads it is on its way.
   private void resign() {
-    var _ = stop(Copy.unavailable(post.id, "has a new primary"));
+    var _ = stop(unavailable(post.id, "has a new primary"));
   }
 
   @Override

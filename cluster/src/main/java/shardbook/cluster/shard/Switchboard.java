@@ -1,6 +1,7 @@
 package shardbook.cluster.shard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static shardbook.cluster.state.ClusterException.unavailable;
 
 import java.util.Optional;
 import java.util.function.Function;
@@ -40,7 +41,7 @@ record Switchboard(Function<ShardId, @Nullable Copy> copies) {
     if (find(message) instanceof Replica replica) {
       return replica;
     }
-    throw Copy.unavailable(message.tie().shard(), "has no such replica on this node");
+    throw unavailable(message.tie().shard(), "has no such replica on this node");
   }
 
   private @Nullable CopyRole find(Message message) {

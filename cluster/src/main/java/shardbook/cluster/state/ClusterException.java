@@ -22,7 +22,7 @@ public final class ClusterException extends RuntimeException {
     ROUTING_MISSING,
     /// A write did not find as many active copies as it needs.
     TOO_FEW_COPIES,
-    /// A read found no active copy.
+    /// No copy could serve. A write that fails so may have taken effect.
     SHARD_UNAVAILABLE,
     /// The primary that asked has been replaced.
     STALE_PRIMARY,
@@ -37,7 +37,11 @@ public final class ClusterException extends RuntimeException {
     NO_MASTER,
     NO_SUCH_REMOTE,
     REMOTE_UNREACHABLE,
-    NODE_CLOSED
+    NODE_CLOSED;
+
+    public boolean describes(Throwable error) {
+      return error instanceof ClusterException known && known.kind == this;
+    }
   }
 
   private final Kind kind;
@@ -68,6 +72,11 @@ public final class ClusterException extends RuntimeException {
 
   public static ClusterException noSuchIndex(String name) {
     return new ClusterException(Kind.INDEX_NOT_FOUND, "no such index [" + name + "]", name);
+  }
+
+  /// The message is the shard's name and then `why`, such as "has no primary".
+  public static ClusterException unavailable(ShardId shard, String why) {
+    return new ClusterException(Kind.SHARD_UNAVAILABLE, shard + " " + why, shard);
   }
 
   public Kind kind() {

@@ -1,6 +1,7 @@
 package shardbook.cluster.write;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static shardbook.cluster.state.ClusterException.unavailable;
 
 import java.util.List;
 import java.util.Map;
@@ -63,8 +64,7 @@ final class PrimaryWrites {
   /// first sending, so that if that one is merely late, it counts as a repeat.
   private void takeOnce(Arrivals arrivals, Forward forward, CompletableFuture<Written> reply) {
     if (!forward.runId().equals(self.runId())) {
-      reply.completeExceptionally(
-          error(Kind.SHARD_UNAVAILABLE, "was on a node that has restarted", forward));
+      reply.completeExceptionally(unavailable(forward.shard(), "was on a node that has restarted"));
     } else if (arrivals.isFirst(forward) || forward.resent()) {
       long bytes = forward.writes().stream().mapToLong(Write::bytes).sum();
       CompletableFuture<Written> written =
@@ -85,7 +85,8 @@ final class PrimaryWrites {
     // The primary has a new index a moment before the node's state shows it.
     Census before = shards.state().routing(forward.shard()).isEmpty() ? null : census(forward);
     if (before == null || !before.isEnough()) {
-      throw error(Kind.STALE_PRIMARY, "has too few active copies", forward);
+      String why = forward.shard() + " has too few active copies";
+      throw new ClusterException(Kind.STALE_PRIMARY, why, forward.shard());
     }
     if (!forward.writes().isEmpty()) {
       shards.diskFloor().checkRoom();
@@ -112,7 +113,7 @@ final class PrimaryWrites {
     // The writes are made, so whatever went wrong must not read as a refusal.
     return searchable.exceptionally(cause -> {
       String why = "could not be refreshed: " + Futures.cause(cause).getMessage();
-      throw error(Kind.SHARD_UNAVAILABLE, why, forward);
+      throw unavailable(forward.shard(), why);
     });
   }
 
@@ -132,9 +133,5 @@ final class PrimaryWrites {
 
   private Census census(Forward forward) {
     return Census.of(shards.state(), forward.shard(), forward.options().copies());
-  }
-
-  private static ClusterException error(Kind kind, String what, Forward forward) {
-    return new ClusterException(kind, forward.shard() + " " + what, forward.shard());
   }
 }

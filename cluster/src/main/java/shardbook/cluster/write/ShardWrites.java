@@ -117,7 +117,7 @@ final class ShardWrites {
   }
 
   private void recover(Throwable error) {
-    if (NetworkException.notSent(error) || is(Kind.STALE_PRIMARY, error)) {
+    if (NetworkException.notSent(error) || Kind.STALE_PRIMARY.describes(error)) {
       retry(timedOut(error.getMessage() + "."));
     } else if (mayPass(error)) {
       Throwable why = error instanceof NetworkException ? unknown(error) : error;
@@ -136,10 +136,10 @@ final class ShardWrites {
   /// Whether the fault was that of a node or a copy, which another may not have.
   private static boolean mayPass(Throwable error) {
     return error instanceof NetworkException
-        || is(Kind.SHARD_UNAVAILABLE, error)
-        || is(Kind.TOO_FEW_COPIES, error)
-        || is(Kind.NO_MASTER, error)
-        || is(Kind.NODE_CLOSED, error);
+        || Kind.SHARD_UNAVAILABLE.describes(error)
+        || Kind.TOO_FEW_COPIES.describes(error)
+        || Kind.NO_MASTER.describes(error)
+        || Kind.NODE_CLOSED.describes(error);
   }
 
   /// Fails the writes that must not be made twice, and marks the others as resent.
@@ -184,7 +184,7 @@ final class ShardWrites {
 
   /// After a doubt, a refusal such as a 429 would wrongly tell the client that nothing was written.
   private void fail(Throwable error) {
-    boolean misleads = inDoubt && !mayPass(error) && !is(Kind.INDEX_NOT_FOUND, error);
+    boolean misleads = inDoubt && !mayPass(error) && !Kind.INDEX_NOT_FOUND.describes(error);
     var failed = new WriteReply.Failed(id.index(), misleads ? unknown(error) : error);
     items.forEach(item -> replies[item.placeInBulk()] = failed);
     outcome.completeExceptionally(failed.cause());
@@ -205,12 +205,8 @@ final class ShardWrites {
   }
 
   private ClusterException unknown(Throwable cause) {
-    String text = id + " may or may not have made the write: " + cause.getMessage();
-    return new ClusterException(Kind.SHARD_UNAVAILABLE, text, id);
-  }
-
-  private static boolean is(Kind kind, Throwable error) {
-    return error instanceof ClusterException known && known.kind() == kind;
+    return ClusterException.unavailable(
+        id, "may or may not have made the write: " + cause.getMessage());
   }
 
   private static Duration shorter(Duration a, Duration b) {

@@ -10,6 +10,7 @@ import shardbook.cluster.election.Master;
 import shardbook.cluster.loop.Admission;
 import shardbook.cluster.loop.Environment;
 import shardbook.cluster.loop.Futures;
+import shardbook.cluster.loop.Replies;
 import shardbook.cluster.net.Network;
 import shardbook.cluster.routing.Router;
 import shardbook.cluster.shard.LocalShards;
@@ -100,23 +101,14 @@ public final class Writes {
   private CompletableFuture<Map<String, Throwable>> createMissing(
       List<WriteRequest> items, Function<String, CompletableFuture<ClusterState>> createIndex) {
     ClusterState state = shards.state();
-    var creations = new LinkedHashMap<String, CompletableFuture<ClusterState>>();
-    items.stream()
-        .filter(Writes::mayCreateIndex)
-        .map(WriteRequest::index)
-        .distinct()
-        .filter(name -> state.named(name).isEmpty())
-        .forEach(name -> creations.put(name, Futures.attempt(() -> create(name, createIndex))));
-    return Futures.all(List.copyOf(creations.values()))
-        .handle((_, _) -> {
-          var refused = new LinkedHashMap<String, Throwable>();
-          creations.forEach((name, creation) -> {
-            if (creation.isCompletedExceptionally()) {
-              refused.put(name, creation.exceptionNow());
-            }
-          });
-          return refused;
-        });
+    List<String> missing =
+        items.stream()
+            .filter(Writes::mayCreateIndex)
+            .map(WriteRequest::index)
+            .distinct()
+            .filter(name -> state.named(name).isEmpty())
+            .toList();
+    return Replies.gather(missing, name -> create(name, createIndex)).thenApply(Replies::failures);
   }
 
   /// A delete needs an index only to keep its external version, against an older write to come.

@@ -70,8 +70,7 @@ record MultiSearchApi(Node node, Executor workers) {
                       .handle((members, error) -> keep(write(human, members, error), request)),
               workers));
     }
-    return Futures.all(answers)
-        .thenApply(_ -> answers.stream().map(CompletableFuture::resultNow).toList());
+    return Futures.results(answers);
   }
 
   private static byte[] write(boolean human, Consumer<Out> members, @Nullable Throwable failure) {

@@ -80,8 +80,7 @@ public record Explorer(Node node, Executor workers) {
                 ApiException.illegalArgument("there is no shard [" + request.path("shard") + "]"));
     ShardCopy primary = index.routing(shard.number()).primary();
     if (primary == null) {
-      throw new ClusterException(
-          ClusterException.Kind.SHARD_UNAVAILABLE, shard + " has no primary", shard);
+      throw ClusterException.unavailable(shard, "has no primary");
     }
     return json(
         () -> node.network().ask(primary.node().address(), question.apply(shard), PATIENCE));

@@ -40,7 +40,7 @@ public record Opinion(
       long checkpoint) {}
 
   public static Opinion of(Node node) {
-    Consensus.Status status = node.election().status();
+    Consensus.Status status = node.master().consensus().status();
     ClusterState state = node.state();
     Peer master = status.master();
     return new Opinion(

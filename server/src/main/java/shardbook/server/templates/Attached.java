@@ -91,8 +91,7 @@ public final class Attached<T> {
     return node.master()
         .submit(new Change.Attach(kind, name, text, state.attachments().hashCode()))
         .exceptionallyCompose(failure ->
-            Futures.cause(failure) instanceof ClusterException e
-                    && e.kind() == ClusterException.Kind.OVERTAKEN
+            ClusterException.Kind.OVERTAKEN.describes(Futures.cause(failure))
                 ? put(name, json, check)
                 : CompletableFuture.failedFuture(failure));
   }
