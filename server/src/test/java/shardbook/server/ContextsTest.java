@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import shardbook.server.json.Json;
 
 /// Scrolls, points in time, `_msearch`, and the options that say where and how a search runs.
 class ContextsTest {
@@ -107,6 +108,13 @@ class ContextsTest {
   }
 
   @Test
+  void eachSearchOfManyIsChargedForTheUrl() {
+    String url = "POST /books/_msearch?docvalue_fields=" + "a,".repeat(8000);
+    long searches = Runtime.getRuntime().maxMemory() / Json.treeBytes(16_000);
+    node.send(url, "{}\n{}\n".repeat((int) searches)).is(413);
+  }
+
+  @Test
   void aSearchOutOfTimeSaysSoOrFails() {
     node.send("GET /books/_search?timeout=0").is(200).has("/timed_out", "true");
     node.send("GET /books/_search?timeout=0&allow_partial_search_results=false")
@@ -122,6 +130,8 @@ class ContextsTest {
         .containsExactly("wolf", "fang");
     node.send("POST /books/_count", query.formatted("moby")).has("/count", "2");
     node.send("POST /books/_count", query.formatted("none")).has("/count", "0");
+    node.send("POST /books/_explain/wolf", query.formatted("moby")).has("/matched", "true");
+    node.send("POST /books/_explain/moby", query.formatted("moby")).has("/matched", "false");
   }
 
   @Test

@@ -147,4 +147,13 @@ class FetchTest {
               .isEqualTo(2);
         });
   }
+
+  @Test
+  void commonOptionsAreNotMultipliedWithoutEnd() {
+    String body = "{'highlight':{'highlight_query':{'terms':{'k':[%s1]}},'fields':[%s{'t':{}}]}}";
+    node.send("POST /f/_search", body.formatted("1,".repeat(1000), "{'t':{}},".repeat(100)))
+        .is(200);
+    node.send("POST /f/_search", body.formatted("1,".repeat(1000), "{'t':{}},".repeat(1000)))
+        .fails(400, "parsing", "past the limit of 1048576 characters");
+  }
 }

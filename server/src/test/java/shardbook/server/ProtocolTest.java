@@ -47,6 +47,19 @@ class ProtocolTest {
             "Accept",
             "application/vnd.elasticsearch+json;compatible-with=7")
         .has("/_type", "'_doc'");
+    node.send("POST /_refresh");
+    node.send(
+            "POST /_msearch",
+            "{'index':['books'],'types':[]}\n{}\n",
+            "X-Elastic-Client-Meta",
+            "es=7.17.29")
+        .has("/responses/0/hits/hits/0/_type", "'_doc'");
+  }
+
+  @Test
+  void aNameCannotAddARowToATable() {
+    node.send("PUT /books", "{'aliases':{'a':{'routing':'1\\nb 2'}}}").is(200);
+    assertThat(node.send("GET /_cat/aliases?h=a,ri").text()).isEqualTo("a 1?b 2\n");
   }
 
   @Test

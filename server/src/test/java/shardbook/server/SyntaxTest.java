@@ -3,12 +3,15 @@ package shardbook.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Query strings, suggestions, joins, `_validate/query` and `_field_caps`, over HTTP.
 class SyntaxTest {
@@ -117,6 +120,25 @@ class SyntaxTest {
         .has("/suggest/title/0/options/0/text", "'wolf'");
     node.send("POST /books/_search", "{'suggest':{'s':{'text':'a','phrase':{}}}}")
         .fails(400, "parsing", "[phrase]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'bool':{'must':[JOIN]}}",
+        "{'bool':{'filter':{'constant_score':{'filter':JOIN}}}}",
+        "{'dis_max':{'queries':[JOIN,{'match':{'wrapper':{'query':'a field'}}}]}}",
+        "{'boosting':{'positive':JOIN,'negative':{'match_none':{}},'negative_boost':0.5}}",
+        "{'wrapper':{'query':'WRAPPED'}}"
+      })
+  void innerHitsAreFoundWithinAnyQuery(String query) {
+    String join = "{'has_parent':{'parent_type':'sow','query':{'match_all':{}},'inner_hits':{}}}";
+    String wrapped =
+        Base64.getEncoder().encodeToString(TestNode.quoted(join).getBytes(StandardCharsets.UTF_8));
+    node.send(
+            "POST /farm/_search",
+            "{'query':" + query.replace("JOIN", join).replace("WRAPPED", wrapped) + "}")
+        .has("/hits/hits/0/inner_hits/sow/hits/hits/0/_id", "'rosie'");
   }
 
   @Test

@@ -164,6 +164,8 @@ final class BucketingParser {
       names.add(named.getKey());
       parts.add(part(only(named.getKey(), named.getValue())));
     }
+    // Made first, because it limits the number of parts, which what follows takes to be small.
+    var composite = new Bucketing.Composite(parts, body.integer("size", 10), List.of());
     Fields position = body.object("after");
     var after = new ArrayList<@Nullable Object>();
     for (String name : body.has("after") ? names : List.<String>of()) {
@@ -173,15 +175,13 @@ final class BucketingParser {
       after.add(position.scalar(name));
     }
     position.finish();
-    var composite =
-        new Bucketing.Composite(parts, body.integer("size", 10), List.of()).startingAfter(after);
     List<String> twice =
         names.stream().filter(n -> names.indexOf(n) < names.lastIndexOf(n)).distinct().toList();
     if (!twice.isEmpty()) {
       throw body.error("Composite source names must be unique, found duplicates: " + twice);
     }
     List<Boolean> formatted = parts.stream().map(part -> part.source().format() != null).toList();
-    return new Parsed(composite, new Layout.Composite(names, formatted));
+    return new Parsed(composite.startingAfter(after), new Layout.Composite(names, formatted));
   }
 
   private static Map.Entry<String, JsonNode> only(String owner, JsonNode json) {

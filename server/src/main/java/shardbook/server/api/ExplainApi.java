@@ -2,6 +2,7 @@ package shardbook.server.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import shardbook.cluster.Node;
 import shardbook.cluster.read.Gets;
@@ -12,6 +13,7 @@ import shardbook.server.dialect.Aliases;
 import shardbook.server.dialect.HitFormat;
 import shardbook.server.dialect.Lookup;
 import shardbook.server.dialect.QueryParser;
+import shardbook.server.dialect.TermsLookups;
 import shardbook.server.json.Out;
 import shardbook.server.rest.ApiException;
 import shardbook.server.rest.Fields;
@@ -32,17 +34,28 @@ record ExplainApi(Node node) {
 
   private Action<?> explain(Request request) {
     Parameters url = request.parameters();
-    var body = new Fields("explain", Fault.PARSING, request.optionalJson());
+    JsonNode body = request.optionalJson();
+    var terms = new TermsLookups(body);
+    Query parsed = parse(body, url);
+    Lookup lookup = Lookup.searchable(request.path("index"), request.path("id"), url);
+    return new Action<>(
+        () ->
+            terms
+                .resolve(node.gets(), request, parsed, () -> parse(body, url))
+                .thenCompose(
+                    query -> node.gets().explain(lookup.request(), query, Aliases::readFilter)),
+        reply ->
+            Response.object(reply.hit().isPresent() ? 200 : 404, out -> write(out, lookup, reply)));
+  }
+
+  private static Query parse(JsonNode json, Parameters url) {
+    var body = new Fields("explain", Fault.PARSING, json);
     Query query = QueryParser.parse(body, url);
     body.finish();
     if (!body.has("query") && !url.has("q")) {
       throw ApiException.invalid("query is missing");
     }
-    Lookup lookup = Lookup.searchable(request.path("index"), request.path("id"), url);
-    return new Action<>(
-        () -> node.gets().explain(lookup.request(), query, Aliases::readFilter),
-        reply ->
-            Response.object(reply.hit().isPresent() ? 200 : 404, out -> write(out, lookup, reply)));
+    return query;
   }
 
   private static void write(Out out, Lookup lookup, Gets.Explained reply) {

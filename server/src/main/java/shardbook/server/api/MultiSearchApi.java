@@ -55,7 +55,6 @@ record MultiSearchApi(Node node, Executor workers) {
   /// Each search waits for the one `width` before it, so a long list cannot fill the node's queue.
   private CompletableFuture<List<byte[]>> runAll(
       List<SearchRun> searches, int width, Request request) {
-    boolean human = request.parameters().flag("human", false);
     List<CompletableFuture<byte[]>> answers = new ArrayList<>();
     for (SearchRun search : searches) {
       CompletableFuture<?> turn =
@@ -67,14 +66,15 @@ record MultiSearchApi(Node node, Executor workers) {
               _ ->
                   search
                       .start(node, request)
-                      .handle((members, error) -> keep(write(human, members, error), request)),
+                      .handle((members, error) -> write(request, members, error)),
               workers));
     }
     return Futures.results(answers);
   }
 
-  private static byte[] write(boolean human, Consumer<Out> members, @Nullable Throwable failure) {
-    return Out.write(human, out -> out.object(() -> writeAnswer(out, members, failure)));
+  /// A short request may ask for any number of large pages, which are all held until the last.
+  private static byte[] write(Request request, Consumer<Out> members, @Nullable Throwable failure) {
+    return request.writePart(out -> out.object(() -> writeAnswer(out, members, failure)));
   }
 
   private static void writeAnswer(Out out, Consumer<Out> members, @Nullable Throwable failure) {
@@ -86,11 +86,5 @@ record MultiSearchApi(Node node, Executor workers) {
       out.object("error", () -> error.write(out));
       out.field("status", error.status());
     }
-  }
-
-  /// A short request may ask for any number of large pages, which are all held until the last.
-  private static byte[] keep(byte[] answer, Request request) {
-    request.reserve(answer.length);
-    return answer;
   }
 }

@@ -16,6 +16,9 @@ import shardbook.server.rest.Fields.Fault;
 
 /// Reads `highlight`. Every option may stand beside `fields`, for them all, or within one of them.
 final class HighlightParser {
+  /// Each field gets its own copy of the common options, which a short request could multiply.
+  private static final int MAX_REPEATED_CHARS = 1 << 20;
+
   private enum Type {
     UNIFIED,
     PLAIN
@@ -58,9 +61,16 @@ final class HighlightParser {
     common.remove("fields");
     // Read for its faults, which a list of no fields would hide.
     var _ = field("", new Fields("highlight", Fault.X_CONTENT_PARSE, common));
+    long commonChars = common.toString().length();
     var highlights = new ArrayList<Highlight>();
     for (JsonNode group : highlight.nodes("fields")) {
       for (var field : new Fields("fields", Fault.X_CONTENT_PARSE, group).members()) {
+        if (commonChars * highlights.size() > MAX_REPEATED_CHARS) {
+          throw highlight.error(
+              "repeats its options for each field, past the limit of "
+                  + MAX_REPEATED_CHARS
+                  + " characters");
+        }
         ObjectNode merged = JsonNodeFactory.instance.objectNode().setAll(common);
         var own = new Fields("highlight_field", Fault.X_CONTENT_PARSE, field.getValue());
         own.members().forEach(option -> merged.set(option.getKey(), option.getValue()));

@@ -47,16 +47,19 @@ public record InnerSearches(Map<String, Search> byName, List<RelativeHits> relat
   }
 
   /// A join within a join is left to the inner search, and shows within its hits.
-  private void findJoins(JsonNode json) {
-    JsonNode children = json.path("has_child");
-    JsonNode parent = json.path("has_parent");
-    if (children.has("type")) {
-      add(new Fields("has_child", Fault.PARSING, children), JoinQueries::hasChild);
-    } else if (parent.has("parent_type")) {
-      add(new Fields("has_parent", Fault.PARSING, parent), JoinQueries::hasParent);
-    } else {
-      json.forEach(this::findJoins);
+  private void findJoins(JsonNode queries) {
+    if (queries.isArray()) {
+      queries.forEach(this::findJoins);
     }
+    queries.forEachEntry((type, options) -> {
+      switch (type) {
+        case "has_child" -> add(new Fields(type, Fault.PARSING, options), JoinQueries::hasChild);
+        case "has_parent" -> add(new Fields(type, Fault.PARSING, options), JoinQueries::hasParent);
+        case "wrapper" -> findJoins(QueryParser.unwrap(new Fields(type, Fault.PARSING, options)));
+        case "bool", "boosting", "constant_score", "dis_max" -> options.forEach(this::findJoins);
+        default -> {}
+      }
+    });
   }
 
   private void add(Fields join, JoinQueries.Reader reader) {

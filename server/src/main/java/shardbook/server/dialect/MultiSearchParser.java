@@ -40,9 +40,14 @@ public final class MultiSearchParser {
   private final Request request;
   private final Lines lines;
 
+  /// Each search reads the URL anew, and keeps what it makes of it.
+  private final int urlLength;
+
   private MultiSearchParser(Request request) {
     this.request = request;
     this.lines = new Lines(request.body());
+    this.urlLength =
+        request.parameters().path().length() + request.parameters().all().toString().length();
   }
 
   public static List<Item> parse(Request request) {
@@ -73,7 +78,7 @@ public final class MultiSearchParser {
   }
 
   private Item item(Fields header, JsonNode body) {
-    request.reserve(BYTES_PER_SEARCH);
+    request.reserve(BYTES_PER_SEARCH + Json.treeBytes(urlLength));
     if (body.isMissingNode()) {
       throw ApiException.illegalArgument(
           "line [" + lines.number() + "] is blank, but should be the body of a search");
@@ -87,6 +92,8 @@ public final class MultiSearchParser {
     }
     List<String> own = new ArrayList<>(header.list("index"));
     own.addAll(header.list("indices"));
+    // `RestHighLevelClient` sends this with every search. Like a type in a path, it is ignored.
+    header.list("types");
     header.finish(name -> "key [" + name + "] is not supported in the metadata section");
     String indices = own.isEmpty() ? request.optionalPath("index") : String.join(",", own);
     return new Item(indices, body, request.parameters().with(options));

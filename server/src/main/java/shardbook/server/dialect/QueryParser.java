@@ -53,7 +53,7 @@ public final class QueryParser {
           Map.entry("dis_max", plain(QueryParser::disMax)),
           Map.entry("boosting", plain(QueryParser::boosting)),
           Map.entry("constant_score", plain(QueryParser::constantScore)),
-          Map.entry("wrapper", plain(QueryParser::wrapper)),
+          Map.entry("wrapper", plain((options, depth) -> parse(unwrap(options), depth + 1))),
           Map.entry("bool", plain(QueryParser::bool)));
 
   private QueryParser() {}
@@ -213,15 +213,13 @@ public final class QueryParser {
   }
 
   /// A query's JSON in Base64, which is how Spring Data sends any query that it has as text.
-  private static Query wrapper(Fields options, int depth) {
-    String encoded = options.required("query", options.text("query"));
-    byte[] json;
+  static JsonNode unwrap(Fields wrapper) {
+    String encoded = wrapper.required("query", wrapper.text("query"));
     try {
-      json = Base64.getDecoder().decode(encoded);
+      return Json.read(Base64.getDecoder().decode(encoded));
     } catch (IllegalArgumentException _) {
-      throw options.error("[query] is not Base64");
+      throw wrapper.error("[query] is not Base64");
     }
-    return parse(Json.read(json), depth + 1);
   }
 
   private static Query constantScore(Fields options, int depth) {

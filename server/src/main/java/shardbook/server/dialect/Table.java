@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import shardbook.index.settings.Names;
 import shardbook.index.settings.Units;
@@ -24,6 +24,8 @@ import shardbook.server.rest.Response;
 ///
 /// @param <R> what a row is made from
 public final class Table<R> {
+  private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+
   /// What a cell holds. Text is set to the left, and all else to the right.
   public enum Type {
     TEXT,
@@ -156,9 +158,14 @@ public final class Table<R> {
       lines.add(shown.stream().map(Shown::heading).toList());
     }
     for (R row : rows) {
-      lines.add(shown.stream().map(c -> Objects.requireNonNullElse(cell(c, row), "")).toList());
+      lines.add(shown.stream().map(c -> oneLine(cell(c, row))).toList());
     }
     return Response.text(align(lines, shown.stream().map(c -> c.column().type()).toList()));
+  }
+
+  /// A name that a user chose must not add a row, nor command the terminal that shows it.
+  private static String oneLine(@Nullable String cell) {
+    return cell == null ? "" : CONTROL.matcher(cell).replaceAll("?");
   }
 
   private static List<String> helpLine(Column<?> column) {

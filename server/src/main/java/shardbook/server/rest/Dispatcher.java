@@ -117,14 +117,13 @@ public final class Dispatcher implements Service {
       String reason = "Content-Type header [" + type + "] is not supported";
       return turnAway(exchange, bareError(406, reason));
     }
-    boolean wantsStructure = exchange.format().type().syntax() != MediaType.Syntax.TEXT;
     var request =
         new Request(
             match.values(),
             exchange.parameters(),
             exchange.body(),
             exchange.client(),
-            wantsStructure);
+            exchange.format());
     CompletableFuture<?> ready = endpoint.whenReady(request);
     if (!endpoint.equals(match.endpoints().get("GET"))) {
       request.cannotBeRepeated();

@@ -1,13 +1,16 @@
 package shardbook.server.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.netty.buffer.ByteBufUtil;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import shardbook.server.http.Body;
 import shardbook.server.http.Client;
 import shardbook.server.json.Json;
+import shardbook.server.json.Out;
 
 /// A request that has found its route.
 public final class Request {
@@ -17,7 +20,7 @@ public final class Request {
   private final Parameters parameters;
   private final Body body;
   private final Client client;
-  private final boolean wantsStructure;
+  private final Format format;
   private boolean bodyWasRead;
   private boolean repeatable = true;
 
@@ -26,12 +29,12 @@ public final class Request {
       Parameters parameters,
       Body body,
       Client client,
-      boolean wantsStructure) {
+      Format format) {
     this.pathValues = pathValues;
     this.parameters = parameters;
     this.body = body;
     this.client = client;
-    this.wantsStructure = wantsStructure;
+    this.format = format;
   }
 
   /// The part of the path that the route calls `{name}`.
@@ -53,7 +56,7 @@ public final class Request {
 
   /// Whether the caller asked for JSON or YAML, from an endpoint that would otherwise send text.
   public boolean wantsStructure() {
-    return wantsStructure;
+    return format.type().syntax() != MediaType.Syntax.TEXT;
   }
 
   /// The body, which must be there.
@@ -95,6 +98,13 @@ public final class Request {
   /// Any thread may call this.
   public void reserveForAnswer(long storedBytes) {
     reserve(3 * storedBytes);
+  }
+
+  /// Writes a part of its answer ahead of the rest, as this caller wants it, and charges for that.
+  public byte[] writePart(Consumer<Out> value) {
+    byte[] part = ByteBufUtil.getBytes(Out.write(format.human(), format.typed(), _ -> {}, value));
+    reserve(part.length);
+    return part;
   }
 
   /// Says that this request changes something, so it must not be told to try again once it has run.
