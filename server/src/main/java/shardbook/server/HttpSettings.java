@@ -40,7 +40,7 @@ public final class HttpSettings {
           "http.stall_timeout",
           Units.formatTime(ConnectionLimits.USUAL.stall()),
           "1s",
-          "How long a client may take to send or read the next 32 KB of a request or answer.");
+          "How long a client may take to send the next 32 KB of a request, or read 128 KB of an answer.");
   public static final Setting<String> PATH_SECURITY =
       Setting.text(
           "path.security",

@@ -52,28 +52,15 @@ public final class Server implements AutoCloseable {
   public static final SettingsCatalog SETTINGS = NodeSettings.CATALOG.and(HttpSettings.CATALOG);
 
   private final Node node;
-  private final ExecutorService workers;
-  private final Crew crew;
-  private final BookPages book;
-  private final Ingest ingest;
-  private final HttpServer http;
   private final URI uri;
+  private final HttpServer http;
+  private final Runnable closeTheRest;
 
-  private Server(
-      Node node,
-      ExecutorService workers,
-      Crew crew,
-      BookPages book,
-      Ingest ingest,
-      HttpServer http,
-      URI uri) {
-    this.ingest = ingest;
-    this.crew = crew;
-    this.book = book;
+  private Server(Node node, URI uri, HttpServer http, Runnable closeTheRest) {
     this.node = node;
-    this.workers = workers;
-    this.http = http;
     this.uri = uri;
+    this.http = http;
+    this.closeTheRest = closeTheRest;
   }
 
   /// Opens the node's shards and then its port.
@@ -113,10 +100,18 @@ public final class Server implements AutoCloseable {
         Executors.newFixedThreadPool(
             Runtime.getRuntime().availableProcessors(),
             crew.hire(Thread.ofPlatform().name("shardbook-rest-", 1).daemon().factory()));
+    var book = new BookPages(workers);
+    var templates = new Templates(node);
+    var ingest = new Ingest(node, templates, plugins.loader(), crew);
+    Runnable closeTheRest =
+        () -> {
+          node.close();
+          workers.close();
+          ingest.close();
+          crew.join();
+          book.close();
+        };
     try {
-      var book = new BookPages(workers);
-      var templates = new Templates(node);
-      var ingest = new Ingest(node, templates, plugins.loader(), crew);
       var writing = new Writing(node, templates, ingest);
       var routes = new ArrayList<>(Api.routes(node, version(), workers, writing, plugins));
       routes.addAll(book.routes());
@@ -132,10 +127,9 @@ public final class Server implements AutoCloseable {
           HttpServer.start(address, door, budget, HttpSettings.connections(settings), dispatcher);
       var uri = URI.create(door.scheme() + "://" + Reach.spell(published, http.port()));
       listening.complete(uri);
-      return new Server(node, workers, crew, book, ingest, http, uri);
+      return new Server(node, uri, http, closeTheRest);
     } catch (IOException | RuntimeException e) {
-      workers.close();
-      node.close();
+      closeTheRest.run();
       throw e;
     }
   }
@@ -170,10 +164,6 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     http.close();
-    node.close();
-    workers.close();
-    ingest.close();
-    crew.join();
-    book.close();
+    closeTheRest.run();
   }
 }

@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -54,6 +55,16 @@ class ProtocolTest {
             "X-Elastic-Client-Meta",
             "es=7.17.29")
         .has("/responses/0/hits/hits/0/_type", "'_doc'");
+  }
+
+  @Test
+  void aDocumentAsDeepAsAllowedComesBackInEveryForm() {
+    node.send("PUT /books", "{'mappings':{'enabled':false}}").is(200);
+    node.send("PUT /books/_doc/1?refresh", "{'a':".repeat(1000) + "'end'" + "}".repeat(1000))
+        .is(201);
+    for (String form : List.of("pretty", "format=yaml", "_source=a", "filter_path=**.a")) {
+      assertThat(node.send("GET /books/_search?" + form).is(200).text()).contains("\"end\"");
+    }
   }
 
   @Test

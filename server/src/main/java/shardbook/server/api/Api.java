@@ -57,6 +57,7 @@ public final class Api {
                 new NodesApi(node).routes(),
                 new RerouteApi(node).routes(),
                 new AllocationExplainApi(node).routes(),
+                new CatHealthApi(node).routes(),
                 new CatNodesApi(node).routes(),
                 new CatPoolsApi(node).routes(),
                 new CatShardsApi(node).routes(),

@@ -1,17 +1,12 @@
 package shardbook.server.api;
 
-import static shardbook.server.dialect.Table.Type.NUMBER;
-import static shardbook.server.dialect.Table.Type.TEXT;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import shardbook.cluster.Node;
 import shardbook.cluster.admin.Health;
 import shardbook.cluster.admin.Health.OfShard;
@@ -21,8 +16,6 @@ import shardbook.cluster.state.IndexSelector;
 import shardbook.cluster.state.Members;
 import shardbook.server.dialect.Selectors;
 import shardbook.server.dialect.Shapes;
-import shardbook.server.dialect.Table;
-import shardbook.server.dialect.Table.Column;
 import shardbook.server.json.Out;
 import shardbook.server.rest.ApiException;
 import shardbook.server.rest.Parameters;
@@ -31,8 +24,7 @@ import shardbook.server.rest.Response;
 import shardbook.server.rest.Route;
 import shardbook.server.rest.Route.Action;
 
-/// `_cluster/health` and `_cat/health`: whether shards have their copies, now or once a condition
-/// holds.
+/// `_cluster/health`: whether shards have their copies, now or once a condition holds.
 record HealthApi(Node node) {
   /// A count of nodes: `3`, `>=3` or `ge(3)`.
   private static final Pattern NODES = Pattern.compile("([<>]=?|[gl][et]\\(|)(\\d{1,9})\\)?");
@@ -46,16 +38,14 @@ record HealthApi(Node node) {
     LANGUID
   }
 
-  private record Report(Health health, List<Master.Pending> pending) {
+  record Report(Health health, List<Master.Pending> pending) {
     long longestWaitMillis() {
       return pending.stream().mapToLong(Master.Pending::waitedMillis).max().orElse(0);
     }
   }
 
   List<Route> routes() {
-    return List.of(
-        new Route("GET", "/_cluster/health[/{index}]", this::health),
-        new Route("GET", "/_cat/health", this::table));
+    return List.of(new Route("GET", "/_cluster/health[/{index}]", this::health));
   }
 
   private Action<?> health(Request request) {
@@ -81,7 +71,7 @@ record HealthApi(Node node) {
     return node.master().submit(Change.Reroute.NOTHING, look.patience());
   }
 
-  private CompletableFuture<Report> report(
+  CompletableFuture<Report> report(
       Look look, IndexSelector indices, Predicate<Health> wanted, Duration timeout) {
     long start = System.nanoTime();
     return look.at(node)
@@ -89,70 +79,6 @@ record HealthApi(Node node) {
             node.health()
                 .await(indices, wanted, timeout.minusNanos(System.nanoTime() - start))
                 .thenApply(health -> new Report(health, latest.pending())));
-  }
-
-  private Action<?> table(Request request) {
-    Parameters url = request.parameters();
-    Look look = Look.read(url);
-    var columns =
-        Stream.concat(Table.<Report>clock(url.flag("ts", true)).stream(), columns().stream());
-    var table = new Table<>(columns.toList(), request);
-    return new Action<>(
-        () -> report(look, IndexSelector.ALL, _ -> true, Duration.ZERO),
-        report -> table.render(List.of(report)));
-  }
-
-  private List<Column<Report>> columns() {
-    return List.of(
-        new Column<>("cluster,cl", true, TEXT, "its name", _ -> node.clusterName()),
-        new Column<>(
-            "status,st",
-            true,
-            TEXT,
-            "green, yellow or red",
-            r -> Shapes.spell(r.health().status())),
-        count("node.total,nt,nodeTotal", "nodes", Health::nodes),
-        count("node.data,nd,nodeData", "nodes that hold data", h -> h.members().dataNodes().size()),
-        count("shards,sh,shards.total,shardsTotal", "active copies", h -> h.sum(OfShard::active)),
-        count("pri,p,shards.primary,shardsPrimary", "active primaries", Health::activePrimaries),
-        count(
-            "relo,r,shards.relocating,shardsRelocating",
-            "moving copies",
-            h -> h.sum(OfShard::relocating)),
-        count(
-            "init,i,shards.initializing,shardsInitializing",
-            "copies that are starting",
-            h -> h.sum(OfShard::initializing)),
-        count(
-            "unassign,u,shards.unassigned,shardsUnassigned",
-            "copies with no node",
-            h -> h.sum(OfShard::unassigned)),
-        count(
-            "unassign.pri,up,shards.unassigned.primary,shardsUnassignedPrimary",
-            "primaries with no node",
-            Health::unassignedPrimaries),
-        new Column<>(
-            "pending_tasks,pt,pendingTasks",
-            true,
-            NUMBER,
-            "changes that wait",
-            r -> r.pending().size()),
-        new Column<>(
-            "max_task_wait_time,mtwt,maxTaskWaitTime",
-            true,
-            TEXT,
-            "how long the oldest has",
-            r -> r.pending().isEmpty() ? "-" : r.longestWaitMillis() + "ms"),
-        new Column<>(
-            "active_shards_percent,asp,activeShardsPercent",
-            true,
-            TEXT,
-            "the share of copies that are active",
-            r -> Shapes.percent(r.health().activePercent())));
-  }
-
-  private static Column<Report> count(String names, String help, ToIntFunction<Health> figure) {
-    return new Column<>(names, true, NUMBER, help, report -> figure.applyAsInt(report.health()));
   }
 
   private static Predicate<Health> condition(Parameters url) {

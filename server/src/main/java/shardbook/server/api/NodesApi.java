@@ -1,7 +1,7 @@
 package shardbook.server.api;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static shardbook.server.api.StatsApi.metrics;
+import static shardbook.server.dialect.Selectors.metrics;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ record NodesApi(Node node) {
         second == null
             && first.stream().allMatch(w -> NodeInfo.METRICS.contains(w) || LACKING.contains(w));
     List<String> metrics =
-        metrics(request, firstIsMetrics ? first : Parameters.split(second), NodeInfo.METRICS);
+        metrics(request, firstIsMetrics ? request.optionalPath("node") : second, NodeInfo.METRICS);
     List<Peer> nodes = select(node, firstIsMetrics ? List.of() : first);
     Parameters url = request.parameters();
     Duration patience = Api.timeout(url);
@@ -73,10 +73,9 @@ record NodesApi(Node node) {
 
   private Action<?> stats(Request request) {
     List<Peer> nodes = select(node, Parameters.split(request.optionalPath("node")));
-    List<String> metrics =
-        metrics(request, Parameters.split(request.optionalPath("metric")), STATS_METRICS);
+    List<String> metrics = metrics(request, request.optionalPath("metric"), STATS_METRICS);
     String sections = request.optionalPath("index_metric");
-    List<String> indexMetrics = metrics(request, Parameters.split(sections), Stats.METRICS);
+    List<String> indexMetrics = metrics(request, sections, Stats.METRICS);
     boolean withIndices = metrics.contains("indices");
     if (sections != null && !withIndices) {
       throw ApiException.illegalArgument("[" + sections + "] needs the metric [indices]");

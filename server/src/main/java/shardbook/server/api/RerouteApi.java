@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +13,7 @@ import shardbook.cluster.state.Change.Reroute;
 import shardbook.cluster.state.ClusterException;
 import shardbook.cluster.state.ClusterState;
 import shardbook.cluster.state.Command;
+import shardbook.server.dialect.Selectors;
 import shardbook.server.dialect.StateJson;
 import shardbook.server.json.Out;
 import shardbook.server.rest.ApiException;
@@ -29,6 +29,9 @@ import shardbook.server.rest.Route.Action;
 ///
 /// The allocator is a pure function, so `dry_run` and `explain` run it here, on the latest state.
 record RerouteApi(Node node) {
+  private static final String USUAL_METRICS =
+      "version,master_node,blocks,nodes,routing_table,routing_nodes";
+
   private record Order(String name, ObjectNode parameters, Command command) {}
 
   /// @param refusal null if the command can be carried out
@@ -46,10 +49,9 @@ record RerouteApi(Node node) {
     Parameters url = request.parameters();
     Look look = Look.read(url);
     Api.timeout(url);
-    List<String> asked = url.list("metric");
-    List<String> usual = StateJson.METRICS.stream().filter(m -> !m.equals("metadata")).toList();
-    Set<String> metrics =
-        asked.equals(List.of("none")) ? Set.of() : StateJson.metrics(asked, usual);
+    String asked = url.text("metric", USUAL_METRICS);
+    List<String> metrics =
+        asked.equals("none") ? List.of() : Selectors.metrics(request, asked, StateJson.METRICS);
     var body = new Fields("cluster_reroute", Fault.X_CONTENT_PARSE, request.optionalJson());
     var wish =
         new Wish(
@@ -129,7 +131,7 @@ record RerouteApi(Node node) {
     return given.required(name, given.text(name));
   }
 
-  private static void write(Out out, Outcome outcome, Set<String> metrics, boolean explain) {
+  private static void write(Out out, Outcome outcome, List<String> metrics, boolean explain) {
     out.field("acknowledged", true);
     if (!metrics.isEmpty()) {
       var indices = List.copyOf(outcome.state().indices().values());

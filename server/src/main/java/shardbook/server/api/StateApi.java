@@ -6,7 +6,6 @@ import static shardbook.server.dialect.Table.Type.TIME;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import shardbook.cluster.Node;
 import shardbook.cluster.election.Master.Pending;
@@ -47,8 +46,8 @@ record StateApi(Node node) {
     Parameters url = request.parameters();
     Look look = Look.read(url);
     boolean flat = url.flag("flat_settings", false);
-    Set<String> metrics =
-        StateJson.metrics(Parameters.split(request.optionalPath("metric")), StateJson.METRICS);
+    List<String> metrics =
+        Selectors.metrics(request, request.optionalPath("metric"), StateJson.METRICS);
     // An index that is missing from a picture of the state is an answer, not an error.
     Parameters lenient =
         url.has("ignore_unavailable") ? url : url.with(Map.of("ignore_unavailable", "true"));

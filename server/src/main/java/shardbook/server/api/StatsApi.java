@@ -18,7 +18,6 @@ import shardbook.cluster.state.IndexMetadata;
 import shardbook.cluster.state.IndexSelector;
 import shardbook.cluster.state.ShardCopy;
 import shardbook.cluster.state.ShardId;
-import shardbook.index.settings.Names;
 import shardbook.index.shard.SegmentInfo;
 import shardbook.index.shard.ShardStats;
 import shardbook.server.dialect.Seat;
@@ -26,7 +25,6 @@ import shardbook.server.dialect.Selectors;
 import shardbook.server.dialect.Shapes;
 import shardbook.server.dialect.Stats;
 import shardbook.server.json.Out;
-import shardbook.server.rest.ApiException;
 import shardbook.server.rest.Parameters;
 import shardbook.server.rest.Request;
 import shardbook.server.rest.Response;
@@ -45,7 +43,7 @@ record StatsApi(Node node) {
     IndexSelector indices = Selectors.indices(request);
     Level level = request.parameters().choice("level", Level.class).orElse(Level.INDICES);
     List<String> metrics =
-        metrics(request, Parameters.split(request.optionalPath("metric")), Stats.METRICS);
+        Selectors.metrics(request, request.optionalPath("metric"), Stats.METRICS);
     Parameters url = request.parameters();
     // These break down sections that are empty here, and every segment is loaded.
     List.of("fields", "fielddata_fields", "completion_fields").forEach(url::list);
@@ -92,25 +90,6 @@ record StatsApi(Node node) {
           }
           return new Answers<>(answers.indices(), answers.shards(), copies);
         });
-  }
-
-  static List<String> metrics(Request request, List<String> asked, List<String> known) {
-    if (asked.isEmpty() || asked.equals(List.of("_all"))) {
-      return known;
-    }
-    for (String metric : asked) {
-      if (!known.contains(metric)) {
-        throw ApiException.illegalArgument(
-            "request [%s] contains unrecognized metric: [%s]%s"
-                .formatted(
-                    request.parameters().path(),
-                    metric,
-                    Names.nearest(metric, known)
-                        .map(near -> " -> did you mean [" + near + "]?")
-                        .orElse("; there are " + known)));
-      }
-    }
-    return asked;
   }
 
   private static void writeIndex(

@@ -13,7 +13,7 @@ import shardbook.server.rest.Options;
 import shardbook.server.rest.Parameters;
 import shardbook.server.rest.Request;
 
-/// Reads where a request is to go: which indices, and which of their shards.
+/// Reads where a request is to go: which indices and shards, and which names and metrics.
 public final class Selectors {
   private enum Expand {
     OPEN,
@@ -121,6 +121,23 @@ public final class Selectors {
       }
       return chosen;
     };
+  }
+
+  /// Reads a list of the parts of an answer. No list, or `_all`, means all that are `known`.
+  public static List<String> metrics(Request request, @Nullable String list, List<String> known) {
+    List<String> asked = Parameters.split(list);
+    for (String metric : asked) {
+      if (!known.contains(metric) && !metric.equals("_all")) {
+        String hint =
+            Names.nearest(metric, known)
+                .map(near -> " -> did you mean [" + near + "]?")
+                .orElse("; there are " + known);
+        throw ApiException.illegalArgument(
+            "request [%s] contains unrecognized metric: [%s]%s"
+                .formatted(request.parameters().path(), metric, hint));
+      }
+    }
+    return asked.isEmpty() || asked.contains("_all") ? known : asked;
   }
 
   static Preference preference(Parameters url) {

@@ -1,7 +1,6 @@
 package shardbook.server.dialect;
 
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import shardbook.cluster.net.Peer;
@@ -11,7 +10,6 @@ import shardbook.cluster.state.ShardCopy;
 import shardbook.cluster.state.ShardId;
 import shardbook.cluster.state.ShardRouting;
 import shardbook.server.json.Out;
-import shardbook.server.rest.ApiException;
 
 /// Writes a cluster state in Elasticsearch's shape. A node's id there is the id of its disk.
 ///
@@ -27,21 +25,7 @@ public record StateJson(ClusterState state, List<IndexMetadata> indices, boolean
           "routing_table",
           "routing_nodes");
 
-  /// Checks the parts that a caller asked for.
-  public static Set<String> metrics(List<String> asked, List<String> usual) {
-    if (asked.isEmpty() || asked.contains("_all")) {
-      return Set.copyOf(asked.isEmpty() ? usual : METRICS);
-    }
-    for (String metric : asked) {
-      if (!METRICS.contains(metric)) {
-        throw ApiException.illegalArgument(
-            "request contains unrecognized metric: [" + metric + "]; there are " + METRICS);
-      }
-    }
-    return Set.copyOf(asked);
-  }
-
-  public void write(Set<String> metrics) {
+  public void write(List<String> metrics) {
     out.field("cluster_uuid", state.clusterUuid());
     if (metrics.contains("version")) {
       out.field("version", state.version());
@@ -59,7 +43,7 @@ public record StateJson(ClusterState state, List<IndexMetadata> indices, boolean
     section(metrics, "routing_nodes", this::writeRoutingByNode);
   }
 
-  private void section(Set<String> metrics, String name, Runnable members) {
+  private void section(List<String> metrics, String name, Runnable members) {
     if (metrics.contains(name)) {
       out.object(name, members);
     }

@@ -2,8 +2,6 @@ package shardbook.server.dialect;
 
 import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.util.EnumSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +46,10 @@ final class StringQueries {
   }
 
   static Query simple(Fields options) {
-    return read(options, new Reading.Simple(flags(options)), fuzziness(options, "AUTO"));
+    // Clients that keep the flags as bits send -1 for all of them.
+    var otherNames = Map.of("-1", "ALL", "NEAR", "SLOP");
+    Set<Flag> flags = TermQueries.flags(options, Flag.class, "simple_query_string", otherNames);
+    return read(options, new Reading.Simple(flags), fuzziness(options, "AUTO"));
   }
 
   /// The query of a URL that has a `q`.
@@ -62,7 +63,7 @@ final class StringQueries {
             operator(url),
             null,
             url.text("analyzer"),
-            lenient(url),
+            url.optionalFlag("lenient"),
             url.flag("analyze_wildcard", false),
             "",
             Fuzziness.AUTO);
@@ -77,7 +78,7 @@ final class StringQueries {
             operator(options),
             TextQueries.minimumShouldMatch(options),
             options.text("analyzer"),
-            lenient(options),
+            options.optionalFlag("lenient"),
             options.flag("analyze_wildcard", false),
             options.text("quote_field_suffix", ""),
             fuzziness);
@@ -87,11 +88,6 @@ final class StringQueries {
 
   private static Operator operator(Options options) {
     return options.choice("default_operator", Operator.class).orElse(Operator.OR);
-  }
-
-  private static @Nullable Boolean lenient(Options options) {
-    boolean lenient = options.flag("lenient", false);
-    return options.has("lenient") ? lenient : null;
   }
 
   private static Fuzziness fuzziness(Fields options, String edits) {
@@ -110,25 +106,5 @@ final class StringQueries {
     } catch (DateTimeException e) {
       throw ApiException.illegalArgument("[time_zone]: " + e.getMessage());
     }
-  }
-
-  private static Set<Flag> flags(Fields options) {
-    var flags = EnumSet.noneOf(Flag.class);
-    String given = options.text("flags", "");
-    for (String name :
-        (given.isEmpty() ? "ALL" : given).toUpperCase(Locale.ROOT).split("\\|", -1)) {
-      try {
-        switch (name) {
-          // Clients that keep the flags as bits send -1 for all of them.
-          case "ALL", "-1" -> flags.addAll(EnumSet.allOf(Flag.class));
-          case "NONE", "" -> {}
-          case "NEAR" -> flags.add(Flag.SLOP);
-          default -> flags.add(Flag.valueOf(name));
-        }
-      } catch (IllegalArgumentException _) {
-        throw options.error("Unknown simple_query_string flag [" + name + "]");
-      }
-    }
-    return flags;
   }
 }

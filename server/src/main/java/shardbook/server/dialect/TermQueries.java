@@ -2,6 +2,7 @@ package shardbook.server.dialect;
 
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import shardbook.query.Fuzziness;
 import shardbook.query.Query;
@@ -42,7 +43,7 @@ final class TermQueries {
 
   static Query regexp(String field, Fields options) {
     boolean ignoreCase = ignoresCase(options);
-    Set<Regexp.Flag> flags = flags(options);
+    Set<Regexp.Flag> flags = flags(options, Regexp.Flag.class, "regexp", Map.of());
     int maxStates = options.integer("max_determinized_states", Query.MAX_STATES);
     return new Regexp(field, pattern(options, "value"), flags, ignoreCase, maxStates);
   }
@@ -68,19 +69,23 @@ final class TermQueries {
     }
   }
 
-  private static Set<Regexp.Flag> flags(Fields options) {
-    var flags = EnumSet.noneOf(Regexp.Flag.class);
+  /// Reads `flags`, such as `A|B`, `ALL` or `NONE`.
+  ///
+  /// @param otherNames what some of them may be called too
+  static <F extends Enum<F>> Set<F> flags(
+      Fields options, Class<F> type, String query, Map<String, String> otherNames) {
+    var flags = EnumSet.noneOf(type);
     String given = options.text("flags", "");
     for (String name :
         (given.isEmpty() ? "ALL" : given).toUpperCase(Locale.ROOT).split("\\|", -1)) {
       try {
-        switch (name) {
-          case "ALL" -> flags.addAll(Regexp.ALL);
+        switch (otherNames.getOrDefault(name, name)) {
+          case "ALL" -> flags.addAll(EnumSet.allOf(type));
           case "NONE", "" -> {}
-          default -> flags.add(Regexp.Flag.valueOf(name));
+          case String one -> flags.add(Enum.valueOf(type, one));
         }
       } catch (IllegalArgumentException _) {
-        throw options.error("Unknown regexp flag [" + name + "]");
+        throw options.error("Unknown " + query + " flag [" + name + "]");
       }
     }
     return flags;
