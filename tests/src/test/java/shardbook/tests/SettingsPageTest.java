@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -46,6 +48,29 @@ class SettingsPageTest {
       Files.writeString(PAGE, expected);
     }
     assertThat(PAGE).as("run this test with -Dupdate to rewrite the tables").hasContent(expected);
+  }
+
+  /// A setting that no code reads would be accepted and do nothing. The one exception limits a part
+  /// of a search that is always refused, so it holds whatever its value.
+  @Test
+  void everySettingIsRead() throws IOException {
+    var source = new StringBuilder();
+    for (String module : List.of("index", "query", "cluster", "server")) {
+      try (var paths = Files.walk(Path.of("..", module, "src/main/java"))) {
+        for (Path path : paths.filter(Files::isRegularFile).toList()) {
+          source.append(Files.readString(path));
+        }
+      }
+    }
+    Map<String, Long> mentions =
+        Pattern.compile("\\b[A-Z][A-Z_]+\\b")
+            .matcher(source)
+            .results()
+            .collect(Collectors.groupingBy(MatchResult::group, Collectors.counting()));
+    assertThat(Pattern.compile("static final Setting<.*> ([A-Z_]+) =").matcher(source).results())
+        .map(declared -> declared.group(1))
+        .filteredOn(name -> mentions.get(name) == 1)
+        .containsExactly("MAX_SCRIPT_FIELDS");
   }
 
   private static String table(SettingsCatalog catalog) {

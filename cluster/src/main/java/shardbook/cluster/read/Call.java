@@ -57,15 +57,21 @@ final class Call implements AutoCloseable {
     if (!await(reply)) {
       reply.completeExceptionally(Allowance.cancelled());
     }
-    return reply.exceptionallyCompose(error ->
-        failedFuture(
-            Futures.cause(error) instanceof NetworkException e
-                ? lost(node, e.getMessage())
-                : error));
+    return reply
+        .whenComplete((_, _) -> dropFinished())
+        .exceptionallyCompose(error ->
+            failedFuture(
+                Futures.cause(error) instanceof NetworkException e
+                    ? lost(node, e.getMessage())
+                    : error));
+  }
+
+  /// A reply that the request has no room for must not live on here.
+  private synchronized void dropFinished() {
+    waiting.removeIf(CompletableFuture::isDone);
   }
 
   private synchronized boolean await(CompletableFuture<?> reply) {
-    waiting.removeIf(CompletableFuture::isDone);
     waiting.add(reply);
     silentPings = 0;
     return !closed;

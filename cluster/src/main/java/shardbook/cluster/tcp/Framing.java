@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.CRC32C;
 import shardbook.cluster.codec.Codec;
+import shardbook.index.memory.Heap;
 
 /// Cuts a stream of bytes into frames, and lets no damaged one through.
 ///
@@ -24,6 +25,9 @@ import shardbook.cluster.codec.Codec;
 /// the reader waiting for bytes that never come.
 final class Framing extends CombinedChannelDuplexHandler<Framing.Decoder, Framing.Encoder> {
   static final int HEADER_BYTES = 3 * Integer.BYTES;
+
+  /// A frame is in memory three times as it is decoded, and its sender may have a larger heap.
+  private static final long MAX_BYTES = Math.min(Codec.MAX_BYTES, Heap.SIZE / 5);
 
   Framing() {
     super(new Decoder(), new Encoder());
@@ -50,9 +54,9 @@ final class Framing extends CombinedChannelDuplexHandler<Framing.Decoder, Framin
       if (length < 0 || in.getInt(start + Integer.BYTES) != checksum(length)) {
         throw new CorruptedFrameException("the length of a frame is damaged");
       }
-      if (length > Codec.MAX_BYTES) {
+      if (length > MAX_BYTES) {
         throw new TooLongFrameException(
-            "a frame of " + length + " bytes is over the limit of " + Codec.MAX_BYTES);
+            "a frame of " + length + " bytes is over the limit of " + MAX_BYTES);
       }
       if (in.readableBytes() >= HEADER_BYTES + length) {
         if (in.getInt(start + 2 * Integer.BYTES)

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -32,9 +33,11 @@ import shardbook.cluster.net.Network;
 import shardbook.cluster.net.NetworkException;
 import shardbook.cluster.net.NetworkException.Kind;
 import shardbook.cluster.net.Peer;
+import shardbook.cluster.net.Refusable;
 import shardbook.cluster.net.Request;
 import shardbook.cluster.net.Urgent;
 import shardbook.cluster.state.ClusterException;
+import shardbook.index.memory.Heap;
 import shardbook.index.settings.Settings;
 import shardbook.translog.disk.RealDisk;
 
@@ -46,6 +49,8 @@ class TcpNetworkTest {
   record Echo(byte[] bytes) implements Request<byte[]> {}
 
   record WhoAmI() implements Request<List<String>>, Urgent, CrossCluster {}
+
+  record Search(byte[] bytes) implements Request<byte[]>, Refusable.Read {}
 
   record Note(int number) {}
 
@@ -80,6 +85,7 @@ class TcpNetworkTest {
       var self = new Peer(name, name, name, address, Set.of());
       network = new Network(self, cluster, wire, clock, Adapters::codec);
       network.answer(Echo.class, (_, echo) -> completedFuture(echo.bytes));
+      network.answer(Search.class, (_, search) -> completedFuture(search.bytes));
       network.answer(WhoAmI.class, (from, _) -> completedFuture(List.of(from.name())));
       network.answer(Relay.class, (_, relay) -> network.ask(relay.to, new Echo(null), LONG));
       network.answer(
@@ -207,6 +213,39 @@ class TcpNetworkTest {
         assertThat(reply.handle((bytes, e) -> bytes != null || NetworkException.notSent(e)).join())
             .isTrue());
     assertThat(a.ask(b, new Echo(new byte[5 << 20])).join()).hasSize(5 << 20);
+  }
+
+  @Test
+  void aClientsWorkIsRefusedWhileTheQueueStillHasRoomForTheClustersOwn() throws Exception {
+    End a = new End("a", "ours", 0, new TcpWire.Limits(4 << 20, LONG));
+    End b = new End("b");
+    var _ = a.ask(b, new Block());
+    b.heard.take();
+    var searches =
+        IntStream.range(0, 40).mapToObj(_ -> a.ask(b, new Search(new byte[1 << 20]))).toList();
+    assertThat(searches.getLast().exceptionNow())
+        .isInstanceOf(RejectedExecutionException.class)
+        .hasMessageContaining("queue of messages");
+    var own = a.ask(b, new Echo(new byte[3]));
+    b.unblock.release();
+    assertThat(own.join()).hasSize(3);
+    assertThat(a.ask(b, new Search(new byte[3])).join()).hasSize(3);
+  }
+
+  @Test
+  void aFullHeapDropsOnlyTheRepliesOfReads() throws IOException {
+    End a = new End("a");
+    End b = new End("b");
+    byte[] large = new byte[1 << 20];
+    Heap.MESSAGES.add(Heap.LIMIT);
+    try {
+      assertThatThrownBy(a.ask(b, new Search(large))::join)
+          .hasCauseInstanceOf(RejectedExecutionException.class);
+      assertThat(a.ask(b, new Echo(large)).join()).hasSameSizeAs(large);
+    } finally {
+      Heap.MESSAGES.add(-Heap.LIMIT);
+    }
+    assertThat(a.ask(b, new Search(large)).join()).hasSameSizeAs(large);
   }
 
   @Test

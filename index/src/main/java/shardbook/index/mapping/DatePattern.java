@@ -18,6 +18,7 @@ import static java.util.Map.entry;
 import static shardbook.index.mapping.DateFormat.UNSAID;
 
 import java.text.ParsePosition;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -172,6 +173,13 @@ record DatePattern(DateTimeFormatter reader, DateTimeFormatter printer)
 
   @Override
   public String print(long millis, ZoneId zone) {
-    return printer.format(Instant.ofEpochMilli(millis).atZone(zone));
+    Instant instant = Instant.ofEpochMilli(millis);
+    try {
+      return printer.format(instant.atZone(zone));
+    } catch (DateTimeException e) {
+      // A part can be wider than the pattern allows, as the tenth hour is for `pH`.
+      throw new IllegalArgumentException(
+          "the format cannot print the date [%s]: %s".formatted(instant, e.getMessage()), e);
+    }
   }
 }

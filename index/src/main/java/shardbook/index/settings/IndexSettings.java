@@ -207,7 +207,7 @@ public final class IndexSettings {
       limit(
           "index.max_script_fields",
           32,
-          "The most script fields of a search, which can have none.");
+          "The most script fields of a search. Any value is kept to, since `script_fields` is always a 400.");
 
   public static final Setting<Boolean> QUERY_CACHE =
       Setting.bool(

@@ -2,6 +2,7 @@ package shardbook.index.mapping;
 
 import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,6 +14,7 @@ import java.util.regex.Pattern;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -62,6 +64,13 @@ class DateProperties {
     } catch (IllegalArgumentException _) {
       return Optional.empty();
     }
+  }
+
+  @Example
+  void aDateThatAPatternCannotPrintIsTheRequestsFault() {
+    assertThatThrownBy(() -> DateFormat.of("pH").print(10 * 3_600_000L))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("1970-01-01T10:00:00Z");
   }
 
   @Provide

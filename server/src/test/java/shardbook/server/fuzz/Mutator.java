@@ -165,7 +165,7 @@ final class Mutator {
       return TextNode.valueOf(words.near(random.nextBoolean() ? name : old.asText(), random));
     }
     List<Place> grafts = placesIn(linesOf(any(donors)));
-    return grafts.isEmpty() ? old : any(grafts).value();
+    return (grafts.isEmpty() ? old : any(grafts).value()).deepCopy();
   }
 
   private String misspell(String text) {

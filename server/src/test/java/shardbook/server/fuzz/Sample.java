@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /// One request. Its body is bytes, since a damaged one need not be text.
 record Sample(String method, String url, byte[] body) {
-  private static final Path OWN = Path.of("src/test/resources/shardbook/server/fuzz");
+  static final Path OWN = Path.of("src/test/resources/shardbook/server/fuzz");
   private static final Path PAGE = Path.of("../book/reference/compatibility.md");
   private static final Pattern CODE =
       Pattern.compile("`((?:GET|PUT|POST|DELETE) /[^`]*|\\{[^`]*)`");

@@ -9,11 +9,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/// The names that the parsers know, taken from their source, so that a new option is tried without
-/// anyone listing it. Those that one file mentions mostly belong in the same part of a request.
+/// The names that the parsers know. Those that one source file mentions mostly belong in the same
+/// part of a request, and make one line of `words.txt`.
+///
+/// The list is kept, so that a seed sends the same requests after an edit of the source. `-Dwords`
+/// draws it from the source again, which brings in new options without anyone listing them.
 final class Words {
+  private static final Path LIST = Sample.OWN.resolve("words.txt");
   private static final List<String> FOLDERS =
       List.of(
           "src/main/java/shardbook/server",
@@ -31,27 +38,36 @@ final class Words {
   private final Map<String, List<List<String>>> filesByWord = new HashMap<>();
 
   Words() throws IOException {
-    for (String folder : FOLDERS) {
-      try (var paths = Files.walk(Path.of(folder))) {
-        for (Path path : paths.filter(Files::isRegularFile).sorted().toList()) {
-          add(Files.readString(path));
-        }
-      }
+    if (System.getProperty("words") != null) {
+      Files.write(LIST, inTheSource());
     }
-  }
-
-  private void add(String source) {
-    List<String> words =
-        WORD.matcher(source)
-            .results()
-            .map(m -> m.group(1) != null ? m.group(1) : m.group(2).toLowerCase(Locale.ROOT))
-            .filter(DIALS.asPredicate().negate())
-            .distinct()
-            .toList();
-    if (words.size() > 1) {
+    for (String line : Files.readAllLines(LIST)) {
+      List<String> words = List.of(line.split(" "));
       files.add(words);
       words.forEach(word -> filesByWord.computeIfAbsent(word, _ -> new ArrayList<>()).add(words));
     }
+  }
+
+  private static Set<String> inTheSource() throws IOException {
+    var lines = new TreeSet<String>();
+    for (String folder : FOLDERS) {
+      try (var paths = Files.walk(Path.of(folder))) {
+        for (Path path : paths.filter(Files::isRegularFile).toList()) {
+          lines.add(wordsOf(Files.readString(path)));
+        }
+      }
+    }
+    lines.removeIf(line -> !line.contains(" "));
+    return lines;
+  }
+
+  private static String wordsOf(String source) {
+    return WORD.matcher(source)
+        .results()
+        .map(m -> m.group(1) != null ? m.group(1) : m.group(2).toLowerCase(Locale.ROOT))
+        .filter(DIALS.asPredicate().negate())
+        .distinct()
+        .collect(Collectors.joining(" "));
   }
 
   /// A word from a file that has this one, and mostly from close to it.

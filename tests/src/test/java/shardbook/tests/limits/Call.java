@@ -33,6 +33,12 @@ record Call(String line, byte[] body, String encoding) {
       return this;
     }
 
+    void isRefused(int wanted, String named) {
+      assertThat(status == wanted && text.contains(named))
+          .as("%d naming %s, and not %s", wanted, named, this)
+          .isTrue();
+    }
+
     /// An item of a bulk, or a shard, can fail inside a 200.
     boolean hasFailures() {
       return text.contains("_exception\"");

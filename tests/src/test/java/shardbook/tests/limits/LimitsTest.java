@@ -1,14 +1,10 @@
 package shardbook.tests.limits;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import static shardbook.tests.limits.Call.each;
 import static shardbook.tests.limits.Call.nested;
 
 import java.io.IOException;
-import java.net.Socket;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterAll;
@@ -20,10 +16,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import shardbook.tests.processes.NodeProcess;
-import shardbook.tests.processes.ProcessCluster;
 
 /// Goes past each limit of `limits.md` on a node with a small heap. The answer names the limit, and
-/// the node carries on.
+/// the node carries on. [TrafficLimitsTest] has the limits that no single request can reach.
 @Tag("slow")
 class LimitsTest {
   private static final String WORKING = "working memory";
@@ -35,13 +30,7 @@ class LimitsTest {
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
-    String[] serve = {
-      "serve",
-      "-Epath.data=" + folder,
-      "-Ehttp.port=0",
-      "-Ehttp.stall_timeout=3s",
-      "-Ehttp.max_connections=50"
-    };
+    String[] serve = {"serve", "-Epath.data=" + folder, "-Ehttp.port=0"};
     node = new NodeProcess(NodeProcess.command(Call.SMALL_HEAP, folder, serve));
     String copies = each(500, ",", i -> "'c" + i + "':{'type':'keyword'}");
     List.of(
@@ -191,7 +180,7 @@ class LimitsTest {
   @ParameterizedTest
   @MethodSource({"ofRequests", "ofDocumentsAndIndices", "ofSearches"})
   void oneRequestPastALimitIsRefusedByName(Limit limit) {
-    assertRefused(limit.call().to(node), limit.status(), limit.named());
+    limit.call().to(node).isRefused(limit.status(), limit.named());
   }
 
   @Test
@@ -200,57 +189,26 @@ class LimitsTest {
         Call.of(
             "GET /b/_search?scroll=5m&size=1&_source=false",
             "{'query':{'terms':{'n':[" + each(50_000, ",", String::valueOf) + "]}}}");
-    assertRefused(untilRefused(_ -> large), 429, "tenth of the heap");
-    assertRefused(
-        untilRefused(_ -> Call.of("POST /b/_pit?keep_alive=5m")), 429, "max_open_pit_context");
+    untilRefused(_ -> large).isRefused(429, "tenth of the heap");
+    untilRefused(_ -> Call.of("POST /b/_pit?keep_alive=5m")).isRefused(429, "max_open_pit_context");
     Call.of("DELETE /_search/scroll/_all").to(node).isWhole();
     Call.of("DELETE /_pit/_all").to(node).isWhole();
     large.to(node).isWhole();
-    assertRefused(
-        untilRefused(_ -> Call.of("GET /b/_search?scroll=5m&size=1&_source=false")),
-        429,
-        "max_open_scroll_context");
+    untilRefused(_ -> Call.of("GET /b/_search?scroll=5m&size=1&_source=false"))
+        .isRefused(429, "max_open_scroll_context");
     Call.of("DELETE /_search/scroll/_all").to(node).isWhole();
   }
 
   @Test
   void theClusterStateCannotOutgrowTheHeap() {
     String meta = "{'mappings':{'_meta':{'a':[" + "{},".repeat(50_000) + "{}]}}}";
-    assertRefused(untilRefused(i -> Call.of("PUT /m" + i, meta)), 400, "max_metadata_size");
+    untilRefused(i -> Call.of("PUT /m" + i, meta)).isRefused(400, "max_metadata_size");
     Call.of("PUT /_cluster/settings", "{'transient':{'action.destructive_requires_name':false}}")
         .to(node);
     Call.of("DELETE /m*").to(node).isWhole();
-    assertRefused(
-        untilRefused(i -> Call.of("PUT /_component_template/m" + i, "{'template':" + meta + "}")),
-        400,
-        "max_metadata_size");
+    untilRefused(i -> Call.of("PUT /_component_template/m" + i, "{'template':" + meta + "}"))
+        .isRefused(400, "max_metadata_size");
     Call.of("DELETE /_component_template/m*").to(node).isWhole();
-  }
-
-  @Test
-  void connectionsAreLimitedInNumberAndThoseThatStallAreDropped() throws Exception {
-    var sockets = new ArrayList<Socket>();
-    try {
-      for (int i = 0; i < 60; i++) {
-        sockets.add(new Socket(node.uri().getHost(), node.uri().getPort()));
-        sockets.getLast().setSoTimeout(60_000);
-      }
-      for (Socket socket : sockets) {
-        socket
-            .getOutputStream()
-            .write("PUT /b/_doc/2 HTTP/1.1\r\nContent-Length: 9\r\n\r\n{".getBytes(UTF_8));
-      }
-      assertThat(sockets.getLast().getInputStream().readAllBytes())
-          .asString()
-          .contains("429", "http.max_connections");
-      assertThat(sockets.getFirst().getInputStream().read()).isEqualTo(-1);
-      ProcessCluster.await(
-          "room for a connection", () -> Call.of("GET /").to(node).status() == 200);
-    } finally {
-      for (Socket socket : sockets) {
-        socket.close();
-      }
-    }
   }
 
   private static Call.Reply untilRefused(IntFunction<Call> calls) {
@@ -259,11 +217,5 @@ class LimitsTest {
       reply = calls.apply(i).to(node);
     }
     return reply;
-  }
-
-  private static void assertRefused(Call.Reply reply, int status, String named) {
-    assertThat(reply.status() == status && reply.text().contains(named))
-        .as("%d naming %s, and not %s", status, named, reply)
-        .isTrue();
   }
 }
