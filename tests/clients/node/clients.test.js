@@ -1,14 +1,13 @@
 // The official Node client and elasticdump, against a node that the launcher starts.
 import assert from "node:assert/strict";
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFile } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
 import { Client } from "@elastic/elasticsearch";
+import { serve } from "./launcher.js";
 
 const tests = join(import.meta.dirname, "../..");
 const ships = Array.from({ length: 2500 }, (_, n) => ({
@@ -21,15 +20,8 @@ let folder, server, url, client;
 
 before(async () => {
   folder = await mkdtemp(join(tmpdir(), "shardbook-node-"));
-  server = spawn(
-    join(tests, "../shardbook"),
-    ["serve", "-Ehttp.port=0", `-Epath.data=${folder}/node`],
-    { stdio: ["ignore", "pipe", "inherit"] },
-  );
-  for await (const line of createInterface(server.stdout)) {
-    url = line.match(/http:\S+/)?.[0];
-    if (url) break;
-  }
+  server = await serve(`-Epath.data=${folder}/node`);
+  url = server.url;
   client = new Client({ node: url, compression: true });
   await client.indices.create({
     index: "ships",
@@ -58,7 +50,7 @@ before(async () => {
 
 after(async () => {
   await client?.close();
-  if (server.kill()) await once(server, "exit");
+  await server?.stop();
   await rm(folder, { recursive: true });
 });
 

@@ -20,7 +20,7 @@ public final class SearchFailedException extends RuntimeException {
   private final boolean allFailed;
   private final transient List<ShardFailure> failures;
 
-  SearchFailedException(String phase, boolean allFailed, List<ShardFailure> failures) {
+  public SearchFailedException(String phase, boolean allFailed, List<ShardFailure> failures) {
     super(allFailed ? "all shards failed" : "Partial shards failure", failures.getFirst().cause());
     this.phase = phase;
     this.allFailed = allFailed;

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.LinkedHashSet;
@@ -61,6 +62,7 @@ public record Authority(Path folder) {
       } else {
         found(keytool);
       }
+      publish(keytool.entry("authority").getCertificate());
       keytool.generate(
           "node",
           NODE_DAYS,
@@ -79,17 +81,23 @@ public record Authority(Path folder) {
     }
   }
 
-  private void found(Keytool keytool)
-      throws IOException, InterruptedException, GeneralSecurityException {
+  private void found(Keytool keytool) throws IOException, InterruptedException {
     keytool.generate(
         "authority",
         AUTHORITY_DAYS,
         "-ext=BasicConstraints:critical=ca:true,pathlen:0",
         "-ext=KeyUsage:critical=keyCertSign,cRLSign");
-    String pem = pem("CERTIFICATE", keytool.entry("authority").getCertificate().getEncoded());
-    SecretFiles.write(nodeFolder().resolve(Security.TRUSTED), pem.getBytes(US_ASCII));
-    Files.writeString(certificate(), pem);
     SecretFiles.write(store(), keytool.bytes());
+  }
+
+  /// The owner may have kept the key store alone, or have added other clusters to the trusted.
+  private void publish(Certificate own) throws IOException, GeneralSecurityException {
+    String pem = pem("CERTIFICATE", own.getEncoded());
+    Files.writeString(certificate(), pem);
+    Path trusted = nodeFolder().resolve(Security.TRUSTED);
+    if (!Files.exists(trusted)) {
+      SecretFiles.write(trusted, pem.getBytes(US_ASCII));
+    }
   }
 
   /// The names and addresses that a certificate made here is good for.

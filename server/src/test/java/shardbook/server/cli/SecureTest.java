@@ -173,6 +173,28 @@ class SecureTest {
     assertThat(Run.of("secure", theirs, "a,dns:b").err()).contains("neither a host name nor");
   }
 
+  @Test
+  void theKeyStoreAloneIsEnoughToMakeTheRestAgain() throws IOException {
+    Path kept = Files.createDirectory(folder.resolve("kept"));
+    Files.copy(ours.resolve("authority.p12"), kept.resolve("authority.p12"));
+    assertThat(Run.of("secure", kept).status()).isZero();
+    assertThat(kept.resolve("ca.crt")).hasSameBinaryContentAs(ours.resolve("ca.crt"));
+    try (var kin = secured(kept.resolve("node"))) {
+      assertThat(canSend(kin, cluster)).isTrue();
+    }
+  }
+
+  @Test
+  void aRenewalKeepsTheTrustedAndNeverReplacesALostAuthority() throws IOException {
+    Path keys = Files.createDirectory(folder.resolve("renewed"));
+    Files.move(trusting(ours, theirs), keys.resolve("node"));
+    String trusted = Files.readString(keys.resolve("node/trusted.crt"));
+    assertThat(Run.of("secure", keys).err()).contains("authority.p12");
+    Files.copy(ours.resolve("authority.p12"), keys.resolve("authority.p12"));
+    assertThat(Run.of("secure", keys).status()).isZero();
+    assertThat(keys.resolve("node/trusted.crt")).hasContent(trusted);
+  }
+
   /// The stranger trusts us, so that it is our side that has to say no.
   @Test
   void aNodeWithoutOurKeyCannotSend() throws IOException {

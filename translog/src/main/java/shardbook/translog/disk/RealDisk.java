@@ -33,6 +33,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /// Files are written with [RandomAccessFile] because [FileChannel] has two traps. An interrupt
 /// closes a channel for every thread, so one cancelled request would fail a whole shard. And a
 /// channel copies each array into a native buffer of the same size, which its thread then keeps.
+///
+/// Files are synced through an [AsynchronousFileChannel], which does that on the calling thread and
+/// ignores interrupts. The file's own descriptor will not do: on macOS its `sync` leaves the bytes
+/// in the drive's cache. The system syncs a file, whichever descriptor wrote to it.
 public final class RealDisk implements Disk {
   /// The most that goes to the system at once, which bounds the JDK's native copy of it.
   private static final int CHUNK_BYTES = 1 << 20;
@@ -41,7 +45,7 @@ public final class RealDisk implements Disk {
   /// of a file drops the process's POSIX lock on it, so a refused attempt would free the lock.
   private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
 
-  private record RealFile(RandomAccessFile file) implements File {
+  private record RealFile(RandomAccessFile file, AsynchronousFileChannel syncer) implements File {
     @Override
     public synchronized void write(long position, byte[] bytes, int offset, int length)
         throws IOException {
@@ -53,12 +57,14 @@ public final class RealDisk implements Disk {
 
     @Override
     public void sync() throws IOException {
-      file.getFD().sync();
+      syncer.force(true);
     }
 
     @Override
     public void close() throws IOException {
-      file.close();
+      try (syncer) {
+        file.close();
+      }
     }
   }
 
@@ -80,12 +86,22 @@ public final class RealDisk implements Disk {
 
   @Override
   public File open(Path file) throws IOException {
-    return new RealFile(new RandomAccessFile(existing(file).toFile(), "rw"));
+    // This comes first, for it fails if the file is missing, where the other would create it.
+    var syncer = AsynchronousFileChannel.open(file, WRITE);
+    try {
+      return new RealFile(new RandomAccessFile(file.toFile(), "rw"), syncer);
+    } catch (IOException e) {
+      syncer.close();
+      throw e;
+    }
   }
 
   @Override
   public byte[] read(Path file) throws IOException {
-    try (var in = new FileInputStream(existing(file).toFile())) {
+    if (!exists(file)) {
+      throw new NoSuchFileException(file.toString());
+    }
+    try (var in = new FileInputStream(file.toFile())) {
       return in.readAllBytes();
     }
   }
@@ -175,7 +191,6 @@ public final class RealDisk implements Disk {
 
   @Override
   public void syncDirectory(Path directory) throws IOException {
-    // This kind of channel syncs on the calling thread, and ignores interrupts.
     try (var channel = AsynchronousFileChannel.open(directory, READ)) {
       channel.force(true);
     }
@@ -218,12 +233,5 @@ public final class RealDisk implements Disk {
   @Override
   public long freeBytes(Path directory) {
     return directory.toFile().getUsableSpace();
-  }
-
-  private Path existing(Path file) throws NoSuchFileException {
-    if (!exists(file)) {
-      throw new NoSuchFileException(file.toString());
-    }
-    return file;
   }
 }

@@ -15,6 +15,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,6 +133,53 @@ class DiskTest {
     mapped.close();
     mapped.close();
     assertThat(mapped.bytes().scope().isAlive()).isFalse();
+  }
+
+  /// Only a power cut could show that a sync works. The JDK's flight recorder shows that it is
+  /// made.
+  @Test
+  void anAtomicWriteReallySyncsTheFileAndThenItsDirectory() throws IOException {
+    var disk = new RealDisk();
+    Path path = fileIn(disk);
+    Path events = folder.resolve("events.jfr");
+    try (var recording = new Recording()) {
+      recording.enable("jdk.FileForce").withoutThreshold();
+      recording.start();
+      AtomicFile.write(disk, path, out -> out.write(42));
+      recording.dump(events);
+    }
+    assertThat(RecordingFile.readAllEvents(events))
+        .map(event -> event.getString("path"))
+        .containsExactly(path + ".tmp", path.getParent().toString());
+  }
+
+  @Test
+  void aLockKeepsOutOtherProcessesEvenAfterARefusalInThisOne() throws Exception {
+    var disk = new RealDisk();
+    Path path = fileIn(disk);
+    try (var _ = disk.lock(path)) {
+      assertThatThrownBy(() -> disk.lock(path)).isInstanceOf(LockHeldException.class);
+      assertThat(Rival.tryLock(path)).contains("is in use");
+    }
+    assertThat(Rival.tryLock(path)).isEmpty();
+  }
+
+  static final class Rival {
+    /// What another process has to say after it has tried the lock.
+    static String tryLock(Path file) throws IOException {
+      String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+      String classes = System.getProperty("java.class.path");
+      var command = new ProcessBuilder(java, "-cp", classes, Rival.class.getName(), "" + file);
+      return command.start().inputReader().readAllAsString();
+    }
+
+    public static void main(String[] arguments) {
+      try {
+        new RealDisk().lock(Path.of(arguments[0])).close();
+      } catch (IOException e) {
+        IO.println(e.getMessage());
+      }
+    }
   }
 
   @Test
