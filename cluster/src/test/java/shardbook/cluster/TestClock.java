@@ -7,6 +7,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import shardbook.cluster.loop.Clock;
 import shardbook.cluster.loop.Environment;
 
@@ -33,7 +34,8 @@ public final class TestClock implements Clock {
         Runnable::run,
         real.maintenance(),
         real.background(),
-        real.merges());
+        real.merges(),
+        UnaryOperator.identity());
   }
 
   /// Moves on, and runs the tasks that are then due.

@@ -1,6 +1,7 @@
 package shardbook.cluster.loop;
 
 import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import shardbook.translog.disk.Disk;
 
@@ -13,6 +14,7 @@ import shardbook.translog.disk.Disk;
 /// @param overdue answers for searches whose time is up, while every read thread may be busy
 /// @param maintenance opening and closing shards, and a refresh or flush that a user asked for
 /// @param background what shards start by themselves, merges apart
+/// @param shortcut what [#briefly] does: in a real node, a [Shortcut]
 public record Environment(
     Disk disk,
     Wire wire,
@@ -25,4 +27,11 @@ public record Environment(
     Executor overdue,
     Executor maintenance,
     Executor background,
-    Executor merges) {}
+    Executor merges,
+    UnaryOperator<Executor> shortcut) {
+
+  /// For a job so small that it may as well run on the caller's thread, which it then often does.
+  public Executor briefly(Executor workers) {
+    return shortcut.apply(workers);
+  }
+}

@@ -44,7 +44,8 @@ public final class Threads implements Clock, AutoCloseable {
             pool(Executors.newFixedThreadPool(cores * 2, named("overdue"))),
             pool(Executors.newFixedThreadPool(cores + 2, named("maintenance"))),
             pool(Executors.newFixedThreadPool(cores + 2, named("background"))),
-            pool(Executors.newCachedThreadPool(named("merge"))));
+            pool(Executors.newCachedThreadPool(named("merge"))),
+            new Shortcut(this::nanos)::around);
   }
 
   public Environment environment() {

@@ -75,7 +75,11 @@ final class Calls {
         served -> {
           served.hold(BYTES_PER_QUESTION + Weigher.bytes(ask.question()));
           return visitOf(served, ask)
-              .ask(ask.errand(), ask.question(), services.environment.overdue())
+              .ask(
+                  ask.errand(),
+                  ask.question(),
+                  services.environment.overdue(),
+                  services.environment.reads())
               .thenApply(finding -> new ReadMessage.Reply(served.serial, finding));
         });
   }

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import shardbook.cluster.loop.Environment;
 import shardbook.cluster.shard.CopyStatus;
 import shardbook.cluster.shard.LocalShards;
 import shardbook.query.Deadline;
@@ -46,15 +47,19 @@ final class Visit implements Line {
 
   @Override
   public CompletableFuture<Finding> ask(Errand errand, Question<?> question) {
-    return ask(errand, question, Runnable::run);
+    Environment environment = services.environment;
+    return ask(errand, question, Runnable::run, environment.briefly(environment.reads()));
   }
 
   /// @param briefly runs the work that is too short to wait in a queue for
-  CompletableFuture<Finding> ask(Errand errand, Question<?> question, Executor briefly) {
+  /// @param oneGet runs the get of one document
+  CompletableFuture<Finding> ask(
+      Errand errand, Question<?> question, Executor briefly, Executor oneGet) {
     Executor threads =
         switch (question) {
           case Question.Fetch _, Question.Keep _ -> briefly;
           case Question.Get get when get.refresh() -> services.environment.maintenance();
+          case Question.Get get when get.ids().size() == 1 -> oneGet;
           default -> services.environment.reads();
         };
     CompletableFuture<?> able =

@@ -14,6 +14,9 @@ final class Batch {
   /// About a millisecond of analysis: long beside a hand-over, and short beside a large bulk.
   static final int TARGET_BYTES = 64 * 1024;
 
+  /// So little is analysed, or indexed, in about the time that it takes to wake a worker.
+  static final int BRIEF_BYTES = 8 * 1024;
+
   /// Where a batch is, from its first round of preparing until it has been sequenced.
   enum Stage {
     BUSY,
@@ -37,6 +40,11 @@ final class Batch {
     this.bytes = bytes;
     this.hasUpdate = writes.stream().anyMatch(Write.Update.class::isInstance);
     var _ = reply.whenComplete((_, _) -> this.writes.close());
+  }
+
+  /// An update is never brief, since it reads a stored document of any size.
+  boolean isBrief() {
+    return bytes <= BRIEF_BYTES && !hasUpdate;
   }
 
   static CompletableFuture<List<WriteResult>> results(List<Batch> batches) {

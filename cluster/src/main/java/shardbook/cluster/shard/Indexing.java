@@ -56,7 +56,8 @@ final class Indexing {
     if (!busy && indexed < checkpoint) {
       busy = true;
       long target = checkpoint;
-      post.work(post.host.environment().writes(), () -> index(target), this::reached);
+      boolean brief = post.log.pendingBytes() <= Batch.BRIEF_BYTES;
+      post.work(post.writers(brief), () -> index(target), this::reached);
     }
   }
 

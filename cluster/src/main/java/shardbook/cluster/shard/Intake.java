@@ -105,7 +105,7 @@ final class Intake {
   private void prepare(Batch batch) {
     batch.stage = Batch.Stage.BUSY;
     post.when(
-        Futures.call(post.host.environment().writes(), () -> post.shard.prepare(batch.writes)),
+        Futures.call(post.writers(batch.isBrief()), () -> post.shard.prepare(batch.writes)),
         newFields -> {
           if (newFields.isPresent() && batch.equals(preparing.peekFirst())) {
             commit(newFields.get(), batch);

@@ -10,6 +10,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import shardbook.cluster.loop.Environment;
 import shardbook.cluster.loop.Futures;
 import shardbook.cluster.loop.Loop;
 import shardbook.cluster.net.Peer;
@@ -98,6 +99,12 @@ final class Post {
   <R> void ask(
       Peer node, Request<R> request, Duration limit, Consumer<R> done, Consumer<Throwable> failed) {
     when(host.network().ask(node.address(), request, limit), done, failed);
+  }
+
+  /// Where to analyse or index. A brief job may run at once, but still ends as a later event.
+  Executor writers(boolean brief) {
+    Environment environment = host.environment();
+    return brief ? environment.briefly(environment.writes()) : environment.writes();
   }
 
   /// Runs a job on a worker. If it throws, the copy fails.

@@ -1,6 +1,7 @@
 package shardbook.cluster.simulation;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.function.UnaryOperator.identity;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,8 +53,19 @@ final class Life {
         };
     var random = world.random.split();
     return new Environment(
-        disk, socket, clock, random, 2, workers, workers, workers, workers, workers, workers,
-        workers);
+        disk,
+        socket,
+        clock,
+        random,
+        2,
+        workers,
+        workers,
+        workers,
+        workers,
+        workers,
+        workers,
+        workers,
+        identity());
   }
 
   void begin(Node started) {

@@ -106,7 +106,9 @@ final class Rig {
       settings = json;
       Executor now = Runnable::run;
       Executor state = job -> (diskIsStuck ? heldWrites : events).add(job);
-      var env = new Environment(disk, this, clock, random, 1, state, now, now, now, now, now, now);
+      var env =
+          new Environment(
+              disk, this, clock, random, 1, state, now, now, now, now, now, now, pool -> pool);
       try {
         disk.createDirectories(ROOT);
         master = new Master(Fixtures.settings(json), env, new Loop(), network, ROOT, Bully::new);
