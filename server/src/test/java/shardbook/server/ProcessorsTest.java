@@ -34,6 +34,9 @@ class ProcessorsTest {
           {'remove': {'keep': ['a.x', 'c']}} | {'a': {'x': 1, 'y': 2}, 'b': 3, 'c': 4} | {'a': {'x': 1}, 'c': 4}
           {'rename': {'field': 'a', 'target_field': 'a.b'}} | {'a': 1} | {'a': {'b': 1}}
           {'rename': {'field': 'a', 'target_field': 'b.c', 'ignore_failure': true}} | {'a': 1, 'b': 2} | {'a': 1, 'b': 2}
+          {'rename': {'field': 'a.0', 'target_field': 'b.c', 'ignore_failure': true}} | {'a': [1, 2], 'b': 2} | {'a': [1, 2], 'b': 2}
+          {'dissect': {'field': 'a', 'pattern': '%{a/2} %{+a/1} %{+b} %{b}'}} | {'a': 'p q r s'} | {'a': 'qp', 'b': 'rs'}
+          {'dot_expander': {'field': '*'}} | {'_ingest.x': 1} | {'_ingest': {'x': 1}}
           {'dot_expander': {'field': '*'}} | {'a.b': 1, 'a': {'b': 0}} | {'a': {'b': [0, 1]}}
           {'trim': {'field': 'a'}}, {'uppercase': {'field': 'a'}}, {'lowercase': {'field': 'n', 'ignore_missing': true}} | {'a': [' x', 'y '], 'n': null} | {'a': ['X', 'Y'], 'n': null}
           {'urldecode': {'field': 'a'}}, {'html_strip': {'field': 'a'}} | {'a': '%3Cb%3Ex%3C/b%3E+%26lt;'} | {'a': 'x <'}

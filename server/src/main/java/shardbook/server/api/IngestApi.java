@@ -29,7 +29,7 @@ record IngestApi(Node node, Ingest ingest) {
         new Route(
             "GET",
             "/_ingest/processor/grok",
-            _ -> Action.now(() -> Response.ok(out -> out.field("patterns", Grok.builtIn())))));
+            _ -> Action.now(() -> Response.ok(out -> out.field("patterns", Grok.BUILT_IN)))));
   }
 
   private Action<?> put(Request request) {

@@ -84,6 +84,24 @@ public final class IngestDocument {
     return value;
   }
 
+  /// Moves a value. It is taken out first, so that `a` can become `a.b`, and is put back if it cannot
+  /// be set, so that a failure which is ignored loses nothing.
+  public void move(String from, String to) {
+    List<String> steps = stepsOf(from);
+    JsonNode parent = walk(from, steps.subList(0, steps.size() - 1));
+    JsonNode value = remove(from);
+    try {
+      set(to, value);
+    } catch (IllegalArgumentException e) {
+      if (parent instanceof ArrayNode list) {
+        list.insert(Integer.parseInt(steps.getLast()), value);
+      } else {
+        put(parent, steps.getLast(), value, from);
+      }
+      throw e;
+    }
+  }
+
   /// The source itself, for a processor that moves or removes keys which no path can name.
   public ObjectNode source() {
     return source;

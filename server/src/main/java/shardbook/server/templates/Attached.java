@@ -64,8 +64,10 @@ public final class Attached<T> {
     T value = known != null && known.json().equals(json) ? known.value().get() : null;
     if (value == null) {
       value = parser.apply(name, Json.readExact(json.getBytes(UTF_8)));
-      parsed.keySet().retainAll(texts(state).keySet());
       parsed.put(name, new Parsed<>(json, new SoftReference<>(value)));
+      if (parsed.size() > texts(state).size()) {
+        parsed.keySet().retainAll(texts(state).keySet());
+      }
     }
     return value;
   }

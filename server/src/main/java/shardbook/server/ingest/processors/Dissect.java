@@ -1,5 +1,7 @@
 package shardbook.server.ingest.processors;
 
+import static java.util.stream.Collectors.toSet;
+import java.util.Set;
 import static java.util.Map.entry;
 
 import java.util.ArrayList;
@@ -32,6 +34,9 @@ final class Dissect {
   private final String opening;
   private final List<Key> keys;
 
+  /// The names that have a `+` somewhere. Their plain keys are parts too, wherever they stand.
+  private final Set<String> appended;
+
   Dissect(String pattern, String separator) {
     String[] pieces = pattern.split("%\\{", -1);
     if (pieces.length < 2 || pattern.length() > Regex.MAX_SIZE) {
@@ -42,6 +47,8 @@ final class Dissect {
     this.separator = separator;
     this.opening = pieces[0];
     this.keys = Stream.of(pieces).skip(1).map(Dissect::key).toList();
+    this.appended =
+        keys.stream().filter(key -> key.mark().equals("+")).map(Key::name).collect(toSet());
   }
 
   private static Key key(String piece) {
@@ -65,12 +72,14 @@ final class Dissect {
     for (var part : parts) {
       String name = part.getKey().name();
       switch (name.isEmpty() ? "?" : part.getKey().mark()) {
-        case "" -> fields.put(name, part.getValue());
-        case "&" -> fields.put(names.getOrDefault(name, name), part.getValue());
-        case "+" -> {
+        case "", "+" -> {
           document.spend(separator.length());
-          fields.merge(name, part.getValue(), (first, next) -> first + separator + next);
+          fields.merge(
+              name,
+              part.getValue(),
+              (first, next) -> appended.contains(name) ? first + separator + next : next);
         }
+        case "&" -> fields.put(names.getOrDefault(name, name), part.getValue());
         default -> {}
       }
     }

@@ -133,14 +133,7 @@ public final class FieldProcessors implements IngestPlugin {
         return;
       }
       refuseUnless(override || document.find(to) == null, "field [" + to + "] already exists");
-      // Removed first, so that `a` can become `a.b`; put back on failure, so that nothing is lost.
-      JsonNode value = document.remove(from);
-      try {
-        document.set(to, value);
-      } catch (IllegalArgumentException e) {
-        document.set(from, value);
-        throw e;
-      }
+      document.move(from, to);
     };
   }
 
@@ -161,7 +154,8 @@ public final class FieldProcessors implements IngestPlugin {
       JsonNode owner = within == null ? document.source() : document.get(within);
       for (String key : owner.propertyStream().map(Map.Entry::getKey).toList()) {
         if (key.contains(".") && (field.equals("*") || field.equals(key))) {
-          String path = within == null ? key : within + "." + key;
+          // A key such as `_ingest.x` is the document's own, and must stay in its source.
+          String path = (within == null ? "_source" : within) + "." + key;
           if (override) {
             document.set(path, owner.path(key));
           } else {

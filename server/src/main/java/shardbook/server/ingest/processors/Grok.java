@@ -1,5 +1,7 @@
 package shardbook.server.ingest.processors;
 
+import java.util.SortedMap;
+import java.util.Collections;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -46,7 +48,10 @@ public final class Grok {
           "string",
           Kind.STRING);
 
-  private final Map<String, String> definitions = builtIn();
+  /// The names that every pattern may use.
+  public static final SortedMap<String, String> BUILT_IN = readBuiltIn();
+
+  private final Map<String, String> own;
   private final List<Capture> captures = new ArrayList<>();
   private final StringBuilder text = new StringBuilder();
   private final Regex regex;
@@ -58,7 +63,7 @@ public final class Grok {
       Map<String, String> own,
       boolean trace,
       Function<String, Regex> compiler) {
-    definitions.putAll(own);
+    this.own = own;
     traced = trace ? patterns.size() : 0;
     for (int i = 0; i < patterns.size(); i++) {
       text.append(i == 0 ? "" : "|").append(trace ? "(?P<p" + i + ">" : "(?:");
@@ -68,15 +73,14 @@ public final class Grok {
     regex = compiler.apply(text.toString());
   }
 
-  /// The names that every pattern may use.
-  public static Map<String, String> builtIn() {
+  private static SortedMap<String, String> readBuiltIn() {
     try (InputStream in = requireNonNull(Grok.class.getResourceAsStream("grok.txt"))) {
       var all = new TreeMap<String, String>();
       new String(in.readAllBytes(), UTF_8)
           .lines()
           .map(line -> line.split(" ", 2))
           .forEach(line -> all.put(line[0], line[1]));
-      return all;
+      return Collections.unmodifiableSortedMap(all);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -94,7 +98,8 @@ public final class Grok {
         open(reference.group(4), null);
       } else {
         open(reference.group(2), reference.group(3));
-        expand(known("pattern", reference.group(1), definitions), depth + 1);
+        String name = reference.group(1);
+        expand(known("pattern", name, own.containsKey(name) ? own : BUILT_IN), depth + 1);
         text.append(')');
       }
     }
