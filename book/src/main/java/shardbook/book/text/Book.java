@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import shardbook.book.source.Sources;
@@ -39,7 +40,7 @@ public record Book(Path root, Sources sources) {
     for (Path path : files(LABS, ".md")) {
       labs.add(Lab.of(Page.read(root, path)));
     }
-    labs.sort((a, b) -> a.chapter().compareTo(b.chapter()));
+    labs.sort(Comparator.comparing(Lab::chapter));
     return labs;
   }
 

@@ -81,23 +81,20 @@ public final class Analyzers {
   /// Refuses a setting that would give a name another meaning. Documents in the translog and on
   /// other copies must be cut into the same terms as the first time.
   public void checkUnused(String key) {
-    String name = key.replaceFirst("index\\.analysis\\.(\\w+\\.[^.]+).*", "$1");
-    Map<String, Map<String, ?>> taken =
-        Map.of(
-            "char_filter",
-            charFilters.named(),
-            "tokenizer",
-            tokenizers.named(),
-            "filter",
-            filters.named(),
-            "analyzer",
-            analyzers,
-            "normalizer",
-            normalizers);
-    String[] parts = name.split("\\.", 2);
-    if (taken.getOrDefault(parts[0], Map.of()).containsKey(parts[1])) {
+    String[] parts = key.substring(IndexSettings.ANALYSIS.key().length()).split("\\.", 3);
+    String name = parts.length > 1 ? parts[1] : "";
+    boolean taken =
+        switch (parts[0]) {
+          case "char_filter" -> charFilters.has(name);
+          case "tokenizer" -> tokenizers.has(name);
+          case "filter" -> filters.has(name);
+          case "analyzer" -> analyzers.containsKey(name);
+          case "normalizer" -> normalizers.containsKey(name);
+          default -> false;
+        };
+    if (taken) {
       throw new AnalysisException(
-          "[" + name + "] exists and cannot change; add one of another name");
+          "[%s.%s] exists and cannot change; add one of another name".formatted(parts[0], name));
     }
   }
 

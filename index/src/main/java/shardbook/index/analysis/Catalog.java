@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import shardbook.index.analysis.Analyzer.Step;
 import shardbook.index.settings.Settings;
 
@@ -17,7 +17,7 @@ final class Catalog<T> {
   private final String kind;
   private final Map<String, Function<Options, T>> types;
   private final int maxGramDifference;
-  private final Map<String, Supplier<T>> own = new HashMap<>();
+  private final Map<String, T> own = new HashMap<>();
 
   Catalog(
       String kind,
@@ -30,25 +30,25 @@ final class Catalog<T> {
 
     analysis
         .groups(kind + ".")
-        .forEach((name, definition) -> {
-          T built = build(name, definition);
-          own.put(name, () -> built);
-        });
+        .forEach((name, definition) -> own.put(name, build(name, definition)));
   }
 
-  /// Asked anew each time, since a plugin may have added types.
-  Map<String, Supplier<T>> named() {
-    var named = new HashMap<String, Supplier<T>>();
-    types.forEach(
-        (name, _) -> named.put(name, () -> build(name, BuiltIns.definitionOf(kind, name))));
-    named.putAll(own);
-    return named;
+  boolean has(String name) {
+    return own.containsKey(name) || types.containsKey(name);
+  }
+
+  private T named(String name) {
+    if (!has(name)) {
+      throw Options.unknown(
+          kind, name, Stream.concat(own.keySet().stream(), types.keySet().stream()).toList());
+    }
+    T defined = own.get(name);
+    return defined != null ? defined : build(name, BuiltIns.definitionOf(kind, name));
   }
 
   Step<T> resolve(Component component) {
     return switch (component) {
-      case Component.Named(String name) ->
-          new Step<>(name, Options.choose(kind, name, named()).get());
+      case Component.Named(String name) -> new Step<>(name, named(name));
       case Component.Inline(Settings definition) -> {
         String name = "__anonymous__" + definition.get("type", "");
         yield new Step<>(name, build(name, definition));

@@ -1,8 +1,11 @@
 package shardbook.index.analysis;
 
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,18 +14,15 @@ import org.jspecify.annotations.Nullable;
 /// Replaces strings by rules such as `& => and`. The longest key wins, and what replaces it is not
 /// looked at again.
 ///
-/// The keys form a trie, which is walked from each character of the text. Their length is limited
-/// because it bounds that walk.
+/// The rules are kept sorted, not in a trie, whose node for each character would take a hundred
+/// times the memory of the settings. The length of a key is limited because it bounds a search.
 final class MappingCharFilter implements CharFilter {
   private static final int MAX_KEY_LENGTH = 255;
   private static final Pattern ESCAPE = Pattern.compile("\\\\(u\\p{XDigit}{4}|.?)", Pattern.DOTALL);
 
-  private static final class Node {
-    final Map<Character, Node> children = new HashMap<>();
-    @Nullable String replacement;
-  }
-
-  private final Node root = new Node();
+  private final NavigableMap<String, String> replacements = new TreeMap<>();
+  private final BitSet firstCharacters = new BitSet();
+  private final int longestKey;
 
   MappingCharFilter(List<String> rules) {
     for (String rule : rules) {
@@ -33,36 +33,35 @@ final class MappingCharFilter implements CharFilter {
             "mapping rule [%s] must be [key => value], with a key of 1 to %d characters"
                 .formatted(rule, MAX_KEY_LENGTH));
       }
-      Node node = root;
-      for (int i = 0; i < key.length(); i++) {
-        node = node.children.computeIfAbsent(key.charAt(i), _ -> new Node());
-      }
-      if (node.replacement != null) {
+      if (replacements.put(key, unescape(rule.substring(arrow + 2).trim())) != null) {
         throw new AnalysisException("two mapping rules have the key [" + key + "]");
       }
-      node.replacement = unescape(rule.substring(arrow + 2).trim());
+      firstCharacters.set(key.charAt(0));
     }
+    longestKey = replacements.keySet().stream().mapToInt(String::length).max().orElse(0);
   }
 
   @Override
   public void filter(String text, FilteredText.Edits edits) {
-    int start = 0;
-    while (start < text.length()) {
-      int end = start + 1;
-      String replacement = null;
-      Node node = root;
-      for (int at = start; node != null && at < text.length(); at++) {
-        node = node.children.get(text.charAt(at));
-        if (node != null && node.replacement != null) {
-          replacement = node.replacement;
-          end = at + 1;
-        }
+    for (int start = 0, end; start < text.length(); start = end) {
+      var rule = firstCharacters.get(text.charAt(start)) ? longestRuleAt(text, start) : null;
+      end = start + (rule == null ? 1 : rule.getKey().length());
+      if (rule != null) {
+        edits.replace(start, end, rule.getValue());
       }
-      if (replacement != null) {
-        edits.replace(start, end, replacement);
-      }
-      start = end;
     }
+  }
+
+  /// Of the keys that begin the text ahead, the longest sorts nearest below it. If the nearest key
+  /// is none of them, none is longer than what that key shares with the text.
+  private Map.@Nullable Entry<String, String> longestRuleAt(String text, int start) {
+    String ahead = text.substring(start, Math.min(text.length(), start + longestKey));
+    var rule = replacements.floorEntry(ahead);
+    while (rule != null && !ahead.startsWith(rule.getKey())) {
+      int shared = Arrays.mismatch(ahead.toCharArray(), rule.getKey().toCharArray());
+      rule = replacements.floorEntry(ahead.substring(0, shared));
+    }
+    return rule;
   }
 
   @Override

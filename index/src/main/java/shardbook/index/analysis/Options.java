@@ -1,5 +1,6 @@
 package shardbook.index.analysis;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -67,15 +68,19 @@ public final class Options {
   /// Looks up a name that a user gave, or refuses it with the list of those that would do.
   static <T> T choose(String what, String name, Map<String, T> choices) {
     T chosen = choices.get(name);
-    if (chosen != null) {
-      return chosen;
+    if (chosen == null) {
+      throw unknown(what, name, choices.keySet());
     }
+    return chosen;
+  }
+
+  static AnalysisException unknown(String what, String name, Collection<String> choices) {
     // Most Chinese tutorials name the IK plugin, so its users are the likeliest to land here.
     String advice =
         name.equals("ik_smart") || name.equals("ik_max_word")
             ? "for Chinese, use the built-in [cjk] analyzer, or the [standard] tokenizer with a"
                 + " [cjk_bigram] filter and [output_unigrams] to match single characters too"
-            : "the choices are " + new TreeSet<>(choices.keySet());
-    throw new AnalysisException("unknown %s [%s]; %s".formatted(what, name, advice));
+            : "the choices are " + new TreeSet<>(choices);
+    return new AnalysisException("unknown %s [%s]; %s".formatted(what, name, advice));
   }
 }

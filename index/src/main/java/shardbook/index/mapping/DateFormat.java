@@ -22,6 +22,9 @@ public final class DateFormat {
   /// A part of the time of day that a text left out.
   static final int UNSAID = -1;
 
+  /// Every spelling is tried on every date, and `java.time` recurses for each `[` of a pattern.
+  private static final int MAX_LENGTH = 1000;
+
   /// One way to spell a date.
   interface Spelling {
     /// Milliseconds, or [DateFormat#NO_MATCH]. With `roundUp`, the time of day that the text leaves
@@ -40,6 +43,10 @@ public final class DateFormat {
   }
 
   public static DateFormat of(String name) {
+    if (name.length() > MAX_LENGTH) {
+      throw new IllegalArgumentException(
+          "a date format is over the limit of " + MAX_LENGTH + " characters");
+    }
     try {
       return new DateFormat(
           name, Arrays.stream(name.split("\\|\\|", -1)).map(DateFormat::spelling).toList());
@@ -80,8 +87,9 @@ public final class DateFormat {
         if (millis != NO_MATCH) {
           return millis;
         }
-      } catch (DateTimeException | ArithmeticException e) {
-        // The right shape but no real date, like 30 February. Another spelling may yet read it.
+      } catch (DateTimeException | ArithmeticException | IndexOutOfBoundsException e) {
+        // No real date, like 30 February; or an offset cut short, as in `GMT+5:3`, which the JDK
+        // reads past the end of. Another spelling may yet read it.
       }
     }
     return NO_MATCH;
@@ -92,7 +100,12 @@ public final class DateFormat {
   }
 
   public String print(long millis, ZoneId zone) {
-    return spellings.getFirst().print(millis, zone);
+    try {
+      return spellings.getFirst().print(millis, zone);
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "format [" + name + "] cannot print [" + millis + "]: " + e.getMessage(), e);
+    }
   }
 
   @Override

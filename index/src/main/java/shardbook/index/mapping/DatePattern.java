@@ -114,8 +114,13 @@ record DatePattern(DateTimeFormatter reader, DateTimeFormatter printer)
             : Pattern.compile("('[^']*')|Y")
                 .matcher(pattern)
                 .replaceAll(found -> found.group(1) == null ? "y" : "$1");
-    var formatter = DateTimeFormatter.ofPattern(meant, LOCALE);
-    return new DatePattern(formatter, formatter);
+    try {
+      var formatter = DateTimeFormatter.ofPattern(meant, LOCALE);
+      return new DatePattern(formatter, formatter);
+    } catch (ClassCastException e) {
+      // The JDK promises an IllegalArgumentException, but throws this for a pattern like `ppdHH`.
+      throw new IllegalArgumentException("a number cannot directly follow a padded one", e);
+    }
   }
 
   @Override

@@ -27,6 +27,9 @@ record DynamicTemplate(String name, JsonNode rule) {
           "match_pattern",
           "mapping");
 
+  /// One small document can have the mapping copied for a thousand fields.
+  private static final int MAX_MAPPING_LENGTH = 10_000;
+
   /// Reads `{"name": {"match": ..., "mapping": ...}}`.
   static DynamicTemplate of(JsonNode json) {
     if (!json.isObject() || json.size() != 1) {
@@ -81,11 +84,22 @@ record DynamicTemplate(String name, JsonNode rule) {
 
   /// The template's mapping, with `{name}` and `{dynamic_type}` filled in.
   ObjectNode mappingFor(String path, Kind kind) {
+    checkLength(FieldPaths.name(path));
     UnaryOperator<String> fill =
         text -> text.replace("{dynamic_type}", kind.type).replace("{name}", FieldPaths.name(path));
     var mapping = (ObjectNode) filled(rule.path("mapping"), fill);
     mapping.putIfAbsent("type", mapping.textNode(kind.type));
     return mapping;
+  }
+
+  private void checkLength(String fieldName) {
+    String json = rule.path("mapping").toString();
+    long uses = json.split("\\{name}", -1).length - 1L;
+    if (json.length() + uses * fieldName.length() > MAX_MAPPING_LENGTH) {
+      throw new InvalidMappingException(
+          "the mapping of dynamic template [%s] is over the limit of %d characters"
+              .formatted(name, MAX_MAPPING_LENGTH));
+    }
   }
 
   private static JsonNode filled(JsonNode json, UnaryOperator<String> fill) {
@@ -107,6 +121,7 @@ record DynamicTemplate(String name, JsonNode rule) {
   /// The mapping must make sense for at least one kind of value that the template takes. What
   /// depends on a field's name cannot be judged before there is one.
   void check(BiConsumer<String, Declaration> compileField) {
+    checkLength("");
     if (rule.path("mapping").toString().contains("{name}")) {
       return;
     }

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public record JoinField(String path, Map<String, String> parents) implements Node {
   static final String TYPE = "join";
 
+  /// Each parent is a field that no other limit counts, and the checks here compare every pair.
+  private static final int MAX_RELATIONS = 1000;
+
   /// Reads `relations`, in which each parent names one child or a list of them.
   static JoinField of(String path, Declaration declared) {
     var parents = new HashMap<String, String>();
@@ -33,6 +36,10 @@ public record JoinField(String path, Map<String, String> parents) implements Nod
             }
           }
         });
+    if (parents.size() > MAX_RELATIONS) {
+      throw new IllegalArgumentException(
+          "[relations] is over the limit of " + MAX_RELATIONS + " kinds of child");
+    }
     var join = new JoinField(path, Map.copyOf(parents));
     parents.keySet().forEach(join::checkAncestry);
     return join;

@@ -52,9 +52,9 @@ public final class Mapping {
   /// One field's JSON; with `defaults`, also the parameters that were left out.
   public ObjectNode describe(String path, boolean defaults) {
     ObjectNode json = MappingJson.write(this, path);
-    for (Parameter parameter : Parameter.of(declaration(path).type())) {
-      if (defaults && !parameter.unsaid().isMissingNode()) {
-        json.putIfAbsent(parameter.key(), parameter.unsaid().deepCopy());
+    if (defaults) {
+      for (Parameter parameter : Parameter.of(declaration(path).type())) {
+        json.putIfAbsent(parameter.key(), parameter.unsaid());
       }
     }
     return json;

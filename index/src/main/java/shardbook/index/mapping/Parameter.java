@@ -127,7 +127,8 @@ enum Parameter {
     return switch (this) {
       case INDEX, DOC_VALUES, STORE, IGNORE_MALFORMED, COERCE -> bool(value);
       case ENABLED, DATE_DETECTION, NUMERIC_DETECTION -> bool(value);
-      case FORMAT, NULL_VALUE, NORMALIZER, ANALYZER, SEARCH_ANALYZER -> new TextNode(text(value));
+      case FORMAT, NULL_VALUE, NORMALIZER, ANALYZER, SEARCH_ANALYZER, PATH ->
+          new TextNode(text(value));
       case IGNORE_ABOVE, POSITION_INCREMENT_GAP -> count(value);
       case SCALING_FACTOR -> factor(value);
       case COPY_TO, DYNAMIC_DATE_FORMATS -> texts(value);
@@ -136,7 +137,6 @@ enum Parameter {
       case DYNAMIC -> oneOf(value, "true", "false", "strict");
       case INDEX_OPTIONS -> oneOf(value, "docs", "freqs", "positions", "offsets");
       case TERM_VECTOR -> oneOf(value, TERM_VECTORS);
-      case PATH -> new TextNode(text(value));
       case RELATIONS -> relations(value);
       case _ROUTING, _SOURCE -> flag(value);
     };

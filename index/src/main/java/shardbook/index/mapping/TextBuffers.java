@@ -62,7 +62,7 @@ final class TextBuffers {
   /// terms.
   private void addDistinct(Buffer buffer) {
     for (int i = 0; i < tokens.size(); i++) {
-      if (buffer.seen.add(new String(tokens.chars(), tokens.start(i), tokens.length(i)))) {
+      if (buffer.seen.add(tokens.term(i))) {
         buffer.terms.add(tokens.chars(), tokens.start(i), tokens.length(i), buffer.seen.size() - 1);
       }
     }

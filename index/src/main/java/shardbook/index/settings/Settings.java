@@ -88,7 +88,7 @@ public final class Settings {
     return list;
   }
 
-  /// The setting's value here, or its default. It is parsed on each call.
+  /// The setting's value here, or its default.
   public <T> T get(Setting<T> setting) {
     return setting.reader().apply(this);
   }
@@ -196,7 +196,11 @@ public final class Settings {
   public Settings updatedBy(Settings changes) {
     var updated = new TreeMap<>(values);
     for (String change : changes.keys()) {
-      updated.keySet().removeIf(key -> Names.matches(change, key));
+      if (change.contains("*")) {
+        updated.keySet().removeIf(key -> Names.matches(change, key));
+      } else {
+        updated.remove(change);
+      }
     }
     updated.putAll(changes.filter(changes::has).values);
     return new Settings(updated);

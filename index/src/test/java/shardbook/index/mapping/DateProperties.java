@@ -2,11 +2,13 @@ package shardbook.index.mapping;
 
 import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
@@ -55,6 +57,27 @@ class DateProperties {
       theirs = Optional.empty();
     }
     assertThat(read("strict_week_date", text)).isEqualTo(theirs);
+  }
+
+  @Property(tries = 3000)
+  void noPatternFailsButAsBadInput(
+      @ForAll("patterns") String pattern,
+      @ForAll long millis,
+      @ForAll @IntRange(max = 30) int cut) {
+    String printed;
+    try {
+      printed = DateFormat.of(pattern).print(millis, ZoneId.of("Asia/Kolkata"));
+    } catch (IllegalArgumentException _) {
+      return;
+    }
+    assertThatCode(() -> read(pattern, printed)).doesNotThrowAnyException();
+    assertThatCode(() -> read(pattern, printed.substring(0, Math.min(cut, printed.length()))))
+        .doesNotThrowAnyException();
+  }
+
+  @Provide
+  Arbitrary<String> patterns() {
+    return Arbitraries.strings().withChars("uyYDMLdwEecahKkHmsSnVvzOXxZp[]- ").ofMaxLength(5);
   }
 
   /// Any other exception would be a 500.

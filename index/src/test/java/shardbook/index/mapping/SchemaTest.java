@@ -1,5 +1,6 @@
 package shardbook.index.mapping;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static shardbook.index.mapping.Fixtures.NO_OPTIONS;
@@ -9,6 +10,7 @@ import static shardbook.index.mapping.Fixtures.numeric;
 import static shardbook.index.mapping.Fixtures.schema;
 
 import java.time.Instant;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,6 +50,21 @@ class SchemaTest {
   void metadataTooDeepToBeReadBackIsRefused() {
     String deep = "{'_meta':" + "{'a':".repeat(998) + "1" + "}".repeat(999);
     assertThatThrownBy(() -> mapping(deep)).hasMessageContaining("[_meta] is over the limit");
+  }
+
+  @Test
+  void aSmallMappingCannotAskForEndlessWork() {
+    assertThatThrownBy(() -> field("{'type': 'date', 'format': '" + "[".repeat(50_000) + "y'}"))
+        .hasMessageContaining("limit of 1000 characters");
+    String chain =
+        IntStream.range(0, 1001).mapToObj(i -> "'" + i + "': " + (i + 1)).collect(joining(","));
+    assertThatThrownBy(() -> field("{'type': 'join', 'relations': {" + chain + "}}"))
+        .hasMessageContaining("limit of 1000 kinds");
+    String echo = "{'meta': {'m': '" + "{name}".repeat(500) + "'}}";
+    Schema echoing = schema("{'dynamic_templates': [{'t': {'mapping': " + echo + "}}]}");
+    assertThat(Fixtures.indexed(echoing, "{'a': 1}")).containsExactly("a#1");
+    assertThatThrownBy(() -> Fixtures.parse(echoing, "{'" + "a".repeat(100) + "': 1}"))
+        .hasMessageContaining("limit of 10000 characters");
   }
 
   @Test

@@ -84,8 +84,8 @@ public final class IngestDocument {
     return value;
   }
 
-  /// Moves a value. It is taken out first, so that `a` can become `a.b`, and is put back if it cannot
-  /// be set, so that a failure which is ignored loses nothing.
+  /// Moves a value. It is taken out first, so that `a` can become `a.b`, and is put back if it
+  /// cannot be set, so that a failure which is ignored loses nothing.
   public void move(String from, String to) {
     List<String> steps = stepsOf(from);
     JsonNode parent = walk(from, steps.subList(0, steps.size() - 1));

@@ -1,8 +1,7 @@
 package shardbook.server.ingest.processors;
 
-import static java.util.stream.Collectors.toSet;
-import java.util.Set;
 import static java.util.Map.entry;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
