@@ -24,6 +24,16 @@ public sealed interface Interval {
   /// How far all the buckets are shifted.
   double shift();
 
+  /// Whether every bucket is exactly [#width] wide.
+  default boolean isEven() {
+    return switch (this) {
+      case Width _ -> true;
+      case Fixed fixed -> fixed.zone.getRules().isFixedOffset();
+      case Calendar(Unit unit, ZoneId zone, _) ->
+          (unit == Unit.DAY || unit == Unit.WEEK) && zone.getRules().isFixedOffset();
+    };
+  }
+
   /// Equal lengths of the line of numbers.
   record Width(double width, double shift) implements Interval {
     public Width {

@@ -50,6 +50,18 @@ class IntervalProperties {
     check(new Interval.Calendar(unit, at.zone, 0), at.millis, starts);
   }
 
+  @Property(tries = 300)
+  void anEvenIntervalsBucketsAreAllItsWidth(
+      @ForAll("moments") Moment at, @ForAll Interval.Unit unit, @ForAll boolean fixedOffset) {
+    ZoneId zone = fixedOffset ? at.zone.getRules().getOffset(Instant.EPOCH) : at.zone;
+    var calendar = new Interval.Calendar(unit, zone, MINUTE);
+    for (Interval interval : List.of(calendar, new Interval.Fixed(7 * MINUTE, zone, MINUTE))) {
+      double start = interval.floor((double) at.millis);
+      assertThat(!interval.isEven() || interval.next(start) - start == interval.width()).isTrue();
+    }
+    assertThat(calendar.isEven()).isEqualTo(fixedOffset && calendar.width() <= 7 * 1440 * MINUTE);
+  }
+
   private static void check(Interval interval, long millis, LongPredicate starts) {
     long start = millis - millis % MINUTE;
     long next = start + MINUTE;

@@ -1,10 +1,8 @@
 package shardbook.query.aggregate;
 
-import static java.util.Objects.requireNonNull;
 import static shardbook.query.aggregate.Numbering.NONE;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,28 +17,26 @@ import shardbook.segment.NumberColumn;
 
 /// A bucket for each interval of numbers or of time.
 ///
-/// Where the column spans few intervals, their starts are worked out once and the key is a step
-/// among [Steps]. Otherwise each value is rounded down on its own, and the key is that start.
+/// A pair's key is its step on a [Ruler]. Where there is none, each value is rounded down on its
+/// own, and the key is the bits of that start.
 final class HistogramAggregator implements Aggregator {
-  private static final int MAX_STEPS = 1 << 16;
-
-  private final Workplace place;
   private final Interval interval;
   private final Numbers column;
   private final Values values;
   private final Tally tally;
   private final Bounds hard;
   private final Bounds extended;
-  private final @Nullable Steps steps;
+  private final @Nullable Ruler ruler;
 
-  /// By step.
-  private double[] starts = {};
-
-  private record Bounds(double from, double to) {}
+  /// An end that was not given is infinite.
+  private record Bounds(double from, double to) {
+    boolean areOpen() {
+      return Double.isInfinite(from) && Double.isInfinite(to);
+    }
+  }
 
   HistogramAggregator(
       Workplace place, Bucketing.Histogram by, Map<String, Aggregation> children, int owners) {
-    this.place = place;
     interval = by.interval();
     column = Column.numbers(place, by.source(), usualKind(interval));
     values = new Values(place, column);
@@ -52,13 +48,14 @@ final class HistogramAggregator implements Aggregator {
         || (Double.isFinite(extended.to) && extended.to > hard.to)) {
       throw new QueryException("Extended bounds have to be inside hard bounds");
     }
-    steps = hasFewSteps() ? place.steps(column, edges()) : null;
+    ruler = Ruler.of(interval, column, place);
     tally =
-        steps == null
+        ruler == null
             ? new Tally(place, children, owners, Long.MIN_VALUE, Long.MAX_VALUE)
-            : new Tally(place, children, owners, 0, steps.count() - 1L);
+            : new Tally(place, children, owners, 0, ruler.steps().size() - 1L);
   }
 
+  /// What a field that is not mapped is taken to hold.
   static Kind usualKind(Interval interval) {
     return interval instanceof Interval.Width ? Kind.FRACTION : Kind.DATE;
   }
@@ -83,46 +80,6 @@ final class HistogramAggregator implements Aggregator {
     return interval instanceof Interval.Width ? value : interval.floor(value + interval.shift());
   }
 
-  private boolean hasFewSteps() {
-    if (column.min > column.max) {
-      return false;
-    }
-    double least = column.decode(column.min);
-    double most = column.decode(column.max);
-    // Where doubles are too coarse to tell one start from the next, stepping would not get far.
-    boolean precise =
-        Math.max(-least, most) + Math.abs(interval.shift()) < interval.width() * 0x1p44;
-    return precise
-        && (most - least) / interval.width() < Math.min(MAX_STEPS, 64 + place.expectedDocs / 2);
-  }
-
-  /// Sets [#starts], and returns the least code in each interval but the first.
-  private long[] edges() {
-    double last = interval.floor(column.decode(column.max));
-    starts = new double[] {interval.floor(column.decode(column.min))};
-    long[] edges = {};
-    int n = 0;
-    for (long edge = column.min; starts[n] < last; n++, place.tick()) {
-      double next = interval.next(starts[n]);
-      edge = firstCodeOf(next, edge);
-      edges = place.memory.grow(edges, n + 64);
-      starts = place.memory.grow(starts, n + 64);
-      edges[n] = edge;
-      // An interval that no code falls in is left out.
-      starts[n + 1] = column.decode(edge) == next ? next : interval.floor(column.decode(edge));
-    }
-    return Arrays.copyOf(edges, n);
-  }
-
-  private long firstCodeOf(double start, long from) {
-    boolean wholeIntervals = interval.width() % 1 == 0 && interval.shift() % 1 == 0;
-    if (column.isWhole() && wholeIntervals && Math.abs(start) < 0x1p50) {
-      return (long) start;
-    }
-    return requireNonNull(
-        column.firstFrom(from, code -> interval.floor(column.decode(code)) >= start));
-  }
-
   @Override
   public void enter(int segment) {
     values.enter(segment);
@@ -135,28 +92,29 @@ final class HistogramAggregator implements Aggregator {
   }
 
   private void add(Batch pairs, long[] codes) {
-    boolean keepsAll =
-        !values.areMany() && !Double.isFinite(hard.from) && !Double.isFinite(hard.to);
-    if (steps != null && keepsAll && tally.onlyCountsByKey(pairs)) {
-      steps.count(codes, pairs.size, tally.numbering.counts);
+    if (values.areMany() || !hard.areOpen()) {
+      toKeys(codes, pairs.size);
+      tally.addSome(pairs, codes, key -> isWithinHardBounds(startOf(key)));
+    } else if (ruler != null) {
+      tally.addByStep(pairs, codes, ruler.steps());
+    } else {
+      toKeys(codes, pairs.size);
+      tally.add(pairs, codes);
+    }
+  }
+
+  private void toKeys(long[] codes, int n) {
+    if (ruler != null) {
+      ruler.steps().find(codes, n, 0, codes);
       return;
     }
-    if (steps != null) {
-      steps.find(codes, pairs.size, 0, codes);
-    } else {
-      for (int i = 0; i < pairs.size; i++) {
-        codes[i] = Double.doubleToLongBits(interval.floor(column.decode(codes[i])));
-      }
-    }
-    if (keepsAll) {
-      tally.add(pairs, codes);
-    } else {
-      tally.addSome(pairs, codes, key -> isWithinHardBounds(startOf(key)));
+    for (int i = 0; i < n; i++) {
+      codes[i] = Double.doubleToLongBits(interval.floor(column.decode(codes[i])));
     }
   }
 
   private double startOf(long key) {
-    return steps == null ? Double.longBitsToDouble(key) : starts[(int) key];
+    return ruler == null ? Double.longBitsToDouble(key) : ruler.startOf().applyAsDouble((int) key);
   }
 
   /// As in Elasticsearch, a bucket may start at the upper bound for numbers but not for dates.
@@ -168,10 +126,13 @@ final class HistogramAggregator implements Aggregator {
   @Override
   public boolean collectAll() {
     NumberColumn ordered = column.ordered(values.segment());
-    if (steps == null || ordered == null || !steps.areFewFor(ordered) || tally.hasChildren()) {
+    if (ruler == null
+        || ordered == null
+        || !ruler.steps().areFewFor(ordered)
+        || tally.hasChildren()) {
       return false;
     }
-    steps.countAll(ordered, 0, tally);
+    ruler.steps().countAll(ordered, 0, tally);
     return true;
   }
 

@@ -45,7 +45,7 @@ public final class Merger {
   private final Memory memory;
   private final Map<Bucketing.Terms, Set<Object>> wanted = new HashMap<>(0);
   private long bucketCount;
-  private int steps;
+  private int ticks;
 
   private Merger(Aggregations request, Deadline deadline, Memory memory) {
     this.memory = memory;
@@ -120,7 +120,7 @@ public final class Merger {
   }
 
   void tick() {
-    if (++steps % 32 == 0) {
+    if (++ticks % 32 == 0) {
       deadline.check();
     }
   }

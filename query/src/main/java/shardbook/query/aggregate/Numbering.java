@@ -9,6 +9,16 @@ abstract sealed class Numbering {
   /// By bucket.
   int[] counts = {};
 
+  /// A [Grid] for keys from `minKey` to `maxKey` if that takes at most `room` places, and otherwise
+  /// a hash table. Where there are no keys, the two are the wrong way round.
+  static Numbering of(Memory memory, int owners, long minKey, long maxKey, long room) {
+    boolean narrow = minKey <= maxKey && Long.compareUnsigned(maxKey - minKey, room) < 0;
+    long width = maxKey - minKey + 1;
+    return narrow && width * owners <= room
+        ? new Grid(memory, owners, minKey, (int) width)
+        : new Hashed(memory);
+  }
+
   /// Counts pairs, and sets `buckets` to their numbers.
   final void count(int[] owners, long[] keys, int n, int[] buckets) {
     for (int i = 0; i < n; i++) {
@@ -16,11 +26,6 @@ abstract sealed class Numbering {
       buckets[i] = bucket;
       counts[bucket]++;
     }
-  }
-
-  /// Counts pairs that all have owner 0 and whose numbers no one needs.
-  void countOnly(int[] owners, long[] keys, int n, int[] scratch) {
-    count(owners, keys, n, scratch);
   }
 
   /// A pair's bucket, which is made if need be.
@@ -61,8 +66,8 @@ abstract sealed class Numbering {
       counts = memory.grow(counts, owners * width);
     }
 
-    @Override
-    void countOnly(int[] owners, long[] keys, int n, int[] scratch) {
+    /// Counts pairs that all have owner 0.
+    void countInFirstRow(long[] keys, int n) {
       for (int i = 0; i < n; i++) {
         counts[(int) (keys[i] - minKey)]++;
       }

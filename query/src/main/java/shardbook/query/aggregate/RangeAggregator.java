@@ -59,7 +59,7 @@ final class RangeAggregator implements Aggregator {
     int keyCount = 0;
     for (List<Stretch> left = stretches; !left.isEmpty(); place.deadline.check()) {
       left = addLayer(left, keyCount);
-      keyCount += layers.getLast().steps().count();
+      keyCount += layers.getLast().steps().size();
     }
     tally = new Tally(place, children, owners, 0, keyCount - 1L);
   }
@@ -95,7 +95,7 @@ final class RangeAggregator implements Aggregator {
       }
       previous = stretch;
     }
-    layers.add(new Layer(place.steps(column, edges.build().toArray()), firstKey));
+    layers.add(new Layer(place.steps(edges.build().toArray()), firstKey));
     return rest;
   }
 

@@ -23,38 +23,33 @@ final class Tally {
   final Numbering numbering;
   private final Workplace place;
   private final Map<String, Aggregator> children;
+
+  /// The pairs that [#addSome] keeps.
   private final Batch kept = new Batch();
+
+  /// What the children are handed: the same documents, in their new buckets.
   private final Batch finer = new Batch();
 
   /// Prepares for keys from `minKey` to `maxKey`, under at most `owners` buckets of the parent.
   Tally(Workplace place, Map<String, Aggregation> children, int owners, long minKey, long maxKey) {
     this.place = place;
-    // An empty place in a grid costs a fraction of a nanosecond, and a hash twenty times as much.
-    // But the children's arrays are as long as the grid, and have more in each place.
-    long room =
-        children.isEmpty()
-            ? Math.clamp(32 * place.expectedDocs, 1 << 10, 1 << 22)
-            : Math.clamp(place.expectedDocs, 1 << 8, 1 << 18);
-    boolean narrow = Long.compareUnsigned(maxKey - minKey, room) < 0 && minKey <= maxKey;
-    int width = (int) (maxKey - minKey) + 1;
-    boolean grid = narrow && (long) width * owners <= room;
-    numbering =
-        grid
-            ? new Numbering.Grid(place.memory, owners, minKey, width)
-            : new Numbering.Hashed(place.memory);
-    int buckets = grid ? numbering.bound() : Integer.MAX_VALUE;
+    long room = roomForGrid(place.expectedDocs, !children.isEmpty());
+    numbering = Numbering.of(place.memory, owners, minKey, maxKey, room);
+    int buckets = numbering instanceof Numbering.Grid ? numbering.bound() : Integer.MAX_VALUE;
     this.children = children.isEmpty() ? Map.of() : new LinkedHashMap<>();
     children.forEach((name, child) -> this.children.put(name, place.make(child, buckets)));
   }
 
-  boolean hasChildren() {
-    return !children.isEmpty();
+  /// An empty place in a grid costs a fraction of a nanosecond, and a hash twenty times as much.
+  /// But the children's arrays are as long as the grid, and have more in each place.
+  private static long roomForGrid(long expectedDocs, boolean hasChildren) {
+    return hasChildren
+        ? Math.clamp(expectedDocs, 1 << 8, 1 << 18)
+        : Math.clamp(32 * expectedDocs, 1 << 10, 1 << 22);
   }
 
-  /// Whether adding these pairs would do no more than count each key, at its distance from the
-  /// least.
-  boolean onlyCountsByKey(Batch pairs) {
-    return children.isEmpty() && pairs.bound == 1 && numbering instanceof Numbering.Grid;
+  boolean hasChildren() {
+    return !children.isEmpty();
   }
 
   Set<String> childNames() {
@@ -62,18 +57,16 @@ final class Tally {
   }
 
   void enter(int segment) {
-    if (!children.isEmpty()) {
-      children.values().forEach(child -> child.enter(segment));
-    }
+    children.forEach((_, child) -> child.enter(segment));
   }
 
   /// Puts each pair's document in the bucket for its owner and key.
   void add(Batch pairs, long[] keys) {
-    finer.buckets = place.memory.grow(finer.buckets, pairs.size);
-    if (children.isEmpty() && pairs.bound == 1) {
-      numbering.countOnly(pairs.buckets, keys, pairs.size, finer.buckets);
+    if (numbering instanceof Numbering.Grid grid && onlyCounts(pairs)) {
+      grid.countInFirstRow(keys, pairs.size);
       return;
     }
+    finer.buckets = place.memory.grow(finer.buckets, pairs.size);
     numbering.count(pairs.buckets, keys, pairs.size, finer.buckets);
     finer.docs = pairs.docs;
     finer.size = pairs.size;
@@ -82,6 +75,21 @@ final class Tally {
     for (Aggregator child : children.values()) {
       child.collect(finer);
       place.tick();
+    }
+  }
+
+  /// Whether all the pairs have owner 0, and no child needs to be told their buckets.
+  private boolean onlyCounts(Batch pairs) {
+    return pairs.bound == 1 && children.isEmpty();
+  }
+
+  /// The same where a pair's key is its code's step, and the least key is 0. Overwrites the codes.
+  void addByStep(Batch pairs, long[] codes, Steps steps) {
+    if (numbering instanceof Numbering.Grid && onlyCounts(pairs)) {
+      steps.count(codes, pairs.size, numbering.counts);
+    } else {
+      steps.find(codes, pairs.size, 0, codes);
+      add(pairs, codes);
     }
   }
 

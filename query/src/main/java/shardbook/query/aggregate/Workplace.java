@@ -37,7 +37,7 @@ final class Workplace {
   /// Later than the search's own once the documents are in, so as to report what was found.
   Deadline deadline;
 
-  private int steps;
+  private int ticks;
 
   Workplace(
       Aggregations request,
@@ -77,8 +77,9 @@ final class Workplace {
     };
   }
 
-  Steps steps(Column column, long[] edges) {
-    return Steps.of(edges, column.min, column.max, expectedDocs, memory);
+  /// Cuts a column's codes at edges that ascend.
+  Steps steps(long[] edges) {
+    return new Steps.Uneven(edges, expectedDocs, memory);
   }
 
   /// How many documents some segments have, deleted ones included.
@@ -92,7 +93,7 @@ final class Workplace {
 
   /// Marks a small step of work. Every so many, the deadline is checked.
   void tick() {
-    if (++steps % 32 == 0) {
+    if (++ticks % 32 == 0) {
       deadline.check();
     }
   }

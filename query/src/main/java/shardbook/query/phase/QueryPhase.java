@@ -2,7 +2,9 @@ package shardbook.query.phase;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,9 @@ public final class QueryPhase {
 
   /// What even a global aggregation is kept to.
   private List<LiveSegment> visible;
+
+  /// The query's matches with scores and without. Planning can be dear, so each is done once.
+  private final Map<Boolean, Matches> planned = new HashMap<>(4);
 
   private List<Hit> hits = List.of();
   private Aggregates aggregates = Aggregates.NONE;
@@ -135,7 +140,7 @@ public final class QueryPhase {
 
   private void aggregate(int shard, Rescoring rescoring) {
     Total total = Total.of(counted, request.countTo());
-    Consumer<Collector> matches = to -> plan(query, to.needsScores()).sweep(to);
+    Consumer<Collector> matches = to -> matches(to.needsScores()).sweep(to);
     aggregates = AggregationPhase.run(request, context, visible, shard, total, rescoring, matches);
     context.deadline().check();
   }
@@ -167,10 +172,12 @@ public final class QueryPhase {
     }
     Query postFilter = request.postFilter();
     Matches matches =
-        plan(postFilter == null ? query : query.where(postFilter), request.isScored());
+        postFilter == null
+            ? matches(request.isScored())
+            : plan(query.where(postFilter), request.isScored());
     Float minScore = request.minScore();
     if (minScore != null) {
-      matches = keep(Narrowing.scoringAtLeast(minScore, plan(query, true)), matches);
+      matches = keep(Narrowing.scoringAtLeast(minScore, matches(true)), matches);
     }
     if (request.terminateAfter() > 0) {
       List<LiveSegment> first = Narrowing.upToMatch(request.terminateAfter(), matches);
@@ -188,8 +195,12 @@ public final class QueryPhase {
     return matches.within(left).extendedBy(NARROWING_GRACE);
   }
 
-  private Matches plan(Query planned, boolean scored) {
-    return new Matches(planned, context, segments, scored).within(searched);
+  private Matches matches(boolean scored) {
+    return planned.computeIfAbsent(scored, _ -> plan(query, scored)).within(searched);
+  }
+
+  private Matches plan(Query part, boolean scored) {
+    return new Matches(part, context, segments, scored).within(searched);
   }
 
   private void findHits(Matches matches, @Nullable Ordering ordering, int rescored) {

@@ -7,6 +7,7 @@ import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.LongRange;
 
 class StepsProperties {
   @Property(tries = 2000)
@@ -30,12 +31,28 @@ class StepsProperties {
             .toArray();
     long[] steps = new long[codes.length];
     try (var memory = new Memory(1)) {
-      Steps.of(edges, min, max, 1000, memory).find(codes, codes.length, 0, steps);
+      new Steps.Uneven(edges, 1000, memory).find(codes, codes.length, 0, steps);
     }
     assertThat(steps)
         .isEqualTo(
             LongStream.of(codes)
                 .map(c -> LongStream.of(edges).filter(e -> e <= c).count())
                 .toArray());
+  }
+
+  @Property(tries = 2000)
+  void evenStepsDivideExactly(
+      @ForAll int origin,
+      @ForAll @LongRange(min = 2, max = Integer.MAX_VALUE) long width,
+      @ForAll @IntRange(max = 1 << 20) int seed) {
+    int size = Math.clamp((long) (0x1p63 / width / width) - 1, 1, Integer.MAX_VALUE);
+    assertThat(Steps.Even.suits((double) width, size)).isTrue();
+    long[] distances =
+        LongStream.of(0, seed % size, size - 1)
+            .flatMap(step -> LongStream.of(step * width, (step + 1) * width - 1))
+            .toArray();
+    long[] steps = LongStream.of(distances).map(distance -> origin + distance).toArray();
+    new Steps.Even(origin, width, size).find(steps, steps.length, 0, steps);
+    assertThat(steps).isEqualTo(LongStream.of(distances).map(d -> d / width).toArray());
   }
 }
