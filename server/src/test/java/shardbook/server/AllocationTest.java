@@ -62,12 +62,14 @@ class AllocationTest {
     create(3, "'number_of_replicas':1");
     send("PUT /books/_doc/1?refresh", "{}").is(201);
     send(
-        "PUT /_cluster/settings",
-        "{'persistent':{'cluster.routing.allocation.exclude._name':'c'}}");
+            "PUT /_cluster/settings",
+            "{'persistent':{'cluster.routing.allocation.exclude._name':'c'}}")
+        .is(200);
     awaitShares("3 a", "3 b", "0 c");
     send(
-        "PUT /_cluster/settings",
-        "{'persistent':{'cluster.routing.allocation.exclude._name':null}}");
+            "PUT /_cluster/settings",
+            "{'persistent':{'cluster.routing.allocation.exclude._name':null}}")
+        .is(200);
     awaitShares("2 a", "2 b", "2 c");
     send("GET /books/_count").has("/count", "1");
   }

@@ -56,12 +56,12 @@ public record IndexSelector(
     return new IndexSelector(List.of(expressions), false, true);
   }
 
-  /// Another name, under the same rules.
+  /// Another name, which may be missing if these may. Its wildcards have the usual reach.
   public IndexSelector naming(String expression) {
     return new IndexSelector(List.of(expression), ignoreUnavailable, allowNoIndices);
   }
 
-  /// Other expressions, under the very same rules.
+  /// Other expressions, under the same rules.
   public IndexSelector with(List<String> others) {
     return new IndexSelector(others, ignoreUnavailable, allowNoIndices, expand, withHidden);
   }
