@@ -65,6 +65,21 @@ class TemplatesTest {
   }
 
   @Test
+  void anOptionalComponentStaysWhileATemplateNeedsItsAnalyzer() {
+    node.send(
+            "PUT /_component_template/c",
+            "{'template': {'settings': {'analysis.analyzer.own.type': 'simple'}}}")
+        .is(200);
+    String user =
+        "{'index_patterns': 'a', 'composed_of': 'c', 'ignore_missing_component_templates': 'c'";
+    String field = "{'properties': {'f': {'type': 'text', 'analyzer': 'own'}}}";
+    node.send("PUT /_index_template/t", user + ", 'template': {'mappings': " + field + "}}").is(200);
+    node.send("DELETE /_component_template/c").is(400);
+    node.send("PUT /_index_template/t", user + "}").is(200);
+    node.send("DELETE /_component_template/c").is(200);
+  }
+
+  @Test
   void aTemplateThatCouldMakeNoIndexIsRefused() {
     node.send("PUT /_index_template/t", "{'index_patterns': 'a', 'composed_of': 'c'}").is(400);
     node.send("PUT /_component_template/c", "{'template': {}}").is(200);

@@ -107,19 +107,24 @@ public final class Templates {
         .remove(
             names,
             (state, name) -> {
-              List<String> users =
-                  usersOf(state, name)
-                      .filter(user -> !user.mayLack(name))
-                      .map(Template::name)
-                      .toList();
-              if (kind == Kind.COMPONENT_TEMPLATE && !users.isEmpty()) {
-                throw ApiException.illegalArgument(
-                    "component templates ["
-                        + name
-                        + "] cannot be removed as they are still in use by index templates "
-                        + users);
+              if (kind == Kind.COMPONENT_TEMPLATE) {
+                checkUnneeded(state, name);
               }
             });
+  }
+
+  /// Even a component that may be missing can hold what its users need, such as an analyzer.
+  private void checkUnneeded(ClusterState state, String component) {
+    List<Template> users = usersOf(state, component).toList();
+    List<String> needing =
+        users.stream().filter(user -> !user.mayLack(component)).map(Template::name).toList();
+    if (!needing.isEmpty()) {
+      throw ApiException.illegalArgument(
+          "component templates [%s] cannot be removed as they are still in use by index templates %s"
+              .formatted(component, needing));
+    }
+    ClusterState next = of(Kind.COMPONENT_TEMPLATE).trying(state, component, null);
+    users.forEach(user -> checkCreates(next, compose(next, user)));
   }
 
   private void check(ClusterState state, Template template) {
