@@ -73,7 +73,8 @@ class TemplatesTest {
     String user =
         "{'index_patterns': 'a', 'composed_of': 'c', 'ignore_missing_component_templates': 'c'";
     String field = "{'properties': {'f': {'type': 'text', 'analyzer': 'own'}}}";
-    node.send("PUT /_index_template/t", user + ", 'template': {'mappings': " + field + "}}").is(200);
+    node.send("PUT /_index_template/t", user + ", 'template': {'mappings': " + field + "}}")
+        .is(200);
     node.send("DELETE /_component_template/c").is(400);
     node.send("PUT /_index_template/t", user + "}").is(200);
     node.send("DELETE /_component_template/c").is(200);

@@ -100,12 +100,7 @@ public final class DateFormat {
   }
 
   public String print(long millis, ZoneId zone) {
-    try {
-      return spellings.getFirst().print(millis, zone);
-    } catch (DateTimeException e) {
-      throw new IllegalArgumentException(
-          "format [" + name + "] cannot print [" + millis + "]: " + e.getMessage(), e);
-    }
+    return spellings.getFirst().print(millis, zone);
   }
 
   @Override

@@ -156,9 +156,12 @@ public final class MergeScheduler {
       start(task.get(), afterUnlocking);
     }
     if (lentHand.isDone() && policy.excess(segments.get(), busy) >= BACKLOG) {
-      Task task = claimNext().orElseThrow();
-      lentHand = task.done();
-      start(task, afterUnlocking);
+      // Deletes may have emptied the segments since they were counted.
+      claimNext()
+          .ifPresent(task -> {
+            lentHand = task.done();
+            start(task, afterUnlocking);
+          });
     }
   }
 

@@ -20,10 +20,6 @@ public record History(List<Reign> reigns) {
     return reigns.isEmpty() ? -1 : reigns.getLast().lastSeqNo();
   }
 
-  public long lastTerm() {
-    return termAt(lastSeqNo());
-  }
-
   /// The term of an operation: 0 before the first, where all logs agree, and -1 after the last.
   public long termAt(long seqNo) {
     long term = -1;

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /// Background work that runs on one thread at a time, however often it is asked for.
 ///
-/// Invariant: every request is followed by a run that starts after it.
+/// Invariant: unless a run throws, every request is followed by a run that starts after it.
 final class Job {
   private final Executor executor;
   private final Runnable work;
@@ -31,6 +31,10 @@ final class Job {
       } while (!requests.compareAndSet(served, 0));
     } catch (ShardClosedException | ShardFailedException _) {
       // The shard has stopped and has said why. Requests stay above zero, so no run follows.
+    } catch (RuntimeException | Error e) {
+      // The shard goes on, and must not do so for ever without its refreshes or syncs.
+      requests.set(0);
+      throw e;
     }
   }
 }

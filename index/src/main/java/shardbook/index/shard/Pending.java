@@ -98,7 +98,9 @@ final class Pending {
   synchronized Operation restore(LogEntry entry, Schema current) {
     LoggedWrite write = LoggedWrite.decode(entry);
     Mapping mapping = write.mapping() == null ? lastMapping() : Mapping.fromBytes(write.mapping());
-    lastSchema = (lastSchema == null ? current : lastSchema).with(mapping);
+    if (lastSchema == null || !lastSchema.mapping().equals(mapping)) {
+      lastSchema = current.with(mapping);
+    }
     Content content = write.source() == null ? null : Content.of(write, lastSchema);
     var version = new Version(write.version(), entry.seqNo(), entry.term());
     var operation = new Operation(write.id(), version, content, lastSchema.mapping(), entry);

@@ -96,7 +96,7 @@ public final class ReplicatedLog {
         .lifecycle()
         .guard(() -> {
           parts.flush();
-          parts.flusher().withCommit(files -> pinned.add(files));
+          parts.flusher().withCommit(pinned::add);
           pinned.getFirst().verify();
         });
     return pinned.getFirst();

@@ -41,6 +41,18 @@ class MaintenanceTest {
   }
 
   @Test
+  void aJobThatHasThrownRunsAgain() {
+    var job =
+        new Job(
+            Runnable::run,
+            () -> {
+              throw new IllegalStateException("a bug");
+            });
+    assertThatThrownBy(job::request).hasMessage("a bug");
+    assertThatThrownBy(job::request).hasMessage("a bug");
+  }
+
+  @Test
   void withRefreshOffOnlyTooManyWaitersForceOne() {
     var rig = new Rig("refresh_interval=-1").open();
     rig.write(index("1", "{}"));

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import shardbook.index.settings.Settings;
 import shardbook.translog.LogEntry;
 
 class ReplicatedLogTest {
@@ -35,6 +36,26 @@ class ReplicatedLogTest {
     copy.shard.index(copy.shard.persist());
     assertThat(copy.source("a")).isNotNull();
     assertThat(copy.shard.log().history().termAt(0)).isEqualTo(1);
+  }
+
+  @Test
+  void aCopyUsesAnAnalyzerThatWasDefinedAfterItsFirstShipment() {
+    Rig primary = new Rig().openCopy();
+    Rig copy = new Rig().openCopy();
+    primary.sequence(List.of(index("a", "{}")));
+    var first = new Shipment(-1, 0, primary.shard.log().pendingAfter(-1, 1000), 0);
+    assertThat(copy.shard.log().accept(first, Runnable::run)).isTrue();
+
+    Settings added = Settings.EMPTY.with("index.analysis.analyzer.late.type", "keyword");
+    for (Rig rig : List.of(primary, copy)) {
+      rig.setSchema(rig.schema.defining(added));
+      rig.map("{'properties': {'t': {'type': 'text', 'analyzer': 'late'}}}");
+    }
+    primary.sequence(List.of(index("b", "{'t': 'x'}")));
+    var second = new Shipment(0, 1, primary.shard.log().pendingAfter(0, 1000), 1);
+    assertThat(copy.shard.log().accept(second, Runnable::run)).isTrue();
+    copy.shard.index(copy.shard.persist());
+    assertThat(copy.source("b")).isNotNull();
   }
 
   private static Shipment shipmentOf(long term, String id) {
