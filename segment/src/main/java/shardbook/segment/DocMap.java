@@ -37,18 +37,6 @@ public final class DocMap {
     return firstNewDocs[source][oldDoc >>> 6] + Long.bitCount(live & ((1L << oldDoc) - 1));
   }
 
-  /// Adds a source's live postings to a list, under their new ids. `batch` is room to work in.
-  void append(int source, Postings postings, int[] batch, PostingList merged) {
-    for (int rank = 0, count; (count = postings.list(rank, batch)) > 0; rank += count) {
-      for (int i = 0; i < count; i++) {
-        int newDoc = newDoc(source, batch[i]);
-        if (newDoc >= 0) {
-          merged.add(newDoc, postings.frequency(rank + i));
-        }
-      }
-    }
-  }
-
   boolean dropsAny(int source) {
     return deletions[source].count() > 0;
   }

@@ -104,6 +104,23 @@ final class Output {
     endBits();
   }
 
+  /// The same for ints, four bytes at a time.
+  void writePacked(int[] values, int count, int width) {
+    long bits = 0;
+    int bitCount = 0;
+    for (int i = 0; i < count; i++) {
+      bits |= (long) values[i] << bitCount;
+      bitCount += width;
+      if (bitCount >= Integer.SIZE) {
+        writeInt((int) bits);
+        bits >>>= Integer.SIZE;
+        bitCount -= Integer.SIZE;
+      }
+    }
+    writeBits(bits, bitCount);
+    endBits();
+  }
+
   /// Ends the file with the checksum of all before it.
   void writeChecksum() {
     drain();

@@ -12,41 +12,40 @@ final class PairMerger implements Pairs.Lists {
   private record Source(int index, Pairs pairs, @Nullable Postings[] commonTerms) {}
 
   private final List<Source> sources = new ArrayList<>();
-  private final DocMap docMap;
   private final List<byte[]> common;
-  private final PostingList merged = new PostingList();
+  private final PostingsMerger lists;
   private final int[] docs = new int[512];
   private final Occurrences firsts = new Occurrences(docs.length);
   private final Occurrences seconds = new Occurrences(docs.length);
   private int[] places = new int[16];
 
   PairMerger(List<LiveSegment> segments, DocMap docMap, String field, List<byte[]> common) {
-    this.docMap = docMap;
     this.common = common;
+    this.lists = new PostingsMerger(docMap);
     for (int i = 0; i < segments.size(); i++) {
       InvertedField inverted = segments.get(i).segment().inverted(field);
       if (inverted != null) {
-        @Nullable Postings[] lists = new Postings[common.size()];
-        for (int term = 0; term < lists.length; term++) {
-          lists[term] = inverted.postings(common.get(term));
+        @Nullable Postings[] terms = new Postings[common.size()];
+        for (int term = 0; term < terms.length; term++) {
+          terms[term] = inverted.postings(common.get(term));
         }
-        sources.add(new Source(i, inverted.pairs(), lists));
+        sources.add(new Source(i, inverted.pairs(), terms));
       }
     }
   }
 
   @Override
   public PostingList get(int first, int second) {
-    merged.reset(0);
+    lists.reset(0);
     for (Source source : sources) {
       if (source.pairs.postings(common.get(first), common.get(second)) instanceof Postings stored) {
-        docMap.append(source.index, stored, docs, merged);
+        lists.append(source.index, stored);
       } else if (source.commonTerms[first] instanceof Postings a
           && source.commonTerms[second] instanceof Postings b) {
         find(source.index, a, b);
       }
     }
-    return merged;
+    return lists.merged();
   }
 
   private void find(int source, Postings first, Postings second) {
@@ -62,8 +61,8 @@ final class PairMerger implements Pairs.Lists {
         first.positions().read(firsts.starts[i], count, places, 0);
         int frequency =
             second.positions().keep(seconds.starts[i], seconds.counts[i], places, count, 1);
-        if (frequency > 0 && docMap.newDoc(source, docs[i]) >= 0) {
-          merged.add(docMap.newDoc(source, docs[i]), frequency);
+        if (frequency > 0) {
+          lists.add(source, docs[i], frequency);
         }
       }
     }

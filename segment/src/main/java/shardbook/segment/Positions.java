@@ -91,9 +91,14 @@ public final class Positions {
     return Integer.numberOfLeadingZeros(a ^ b) >>> 5;
   }
 
-  void copy(long first, long count, Writer out) {
-    for (long next = first; next < first + count; next++) {
-      out.addGap(gap(next));
+  /// Copies the gaps from number `from` up to number `to`.
+  void copy(long from, long to, Writer out) {
+    for (long next = from; next < to; ) {
+      enterBlockOf(next);
+      int inBlock = (int) next & (BLOCK_SIZE - 1);
+      int count = (int) Math.min(to - next, BLOCK_SIZE - Math.max(inBlock, out.blockSize));
+      out.addGaps(bytes, blockBit + (long) inBlock * width, width, count);
+      next += count;
     }
   }
 
@@ -103,13 +108,17 @@ public final class Positions {
 
   /// The bits from one gap on. It leaves that gap's [#width] behind.
   private long gapsAt(long number) {
+    enterBlockOf(number);
+    return bytes.getBits(blockBit + (number & (BLOCK_SIZE - 1)) * width);
+  }
+
+  private void enterBlockOf(long number) {
     if (number >>> 6 != block) {
       block = number >>> 6;
       long start = wordsBefore(block);
       width = (int) (directory.get(block) - start);
       blockBit = firstBit + start * Long.SIZE;
     }
-    return bytes.getBits(blockBit + (number & (BLOCK_SIZE - 1)) * width);
   }
 
   private long wordsBefore(long index) {
@@ -140,6 +149,18 @@ public final class Positions {
       }
     }
 
+    /// Adds packed gaps, no more than the block has room for.
+    private void addGaps(Bytes bytes, long bit, int width, int count) {
+      int mask = (1 << width) - 1;
+      for (int i = blockSize, end = i + count; i < end; i++, bit += width) {
+        block[i] = (int) bytes.getBits(bit) & mask;
+      }
+      blockSize += count;
+      if (blockSize == BLOCK_SIZE) {
+        writeBlock();
+      }
+    }
+
     void endTerm() {
       if (blockSize > 0) {
         writeBlock();
@@ -155,10 +176,7 @@ public final class Positions {
         bits |= block[i];
       }
       int width = Packed.widthFor(bits);
-      for (int i = 0; i < blockSize; i++) {
-        out.writeBits(block[i], width);
-      }
-      out.endBits();
+      out.writePacked(block, blockSize, width);
       words += width;
       directory.add(words);
       blockSize = 0;

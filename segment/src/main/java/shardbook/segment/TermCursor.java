@@ -138,7 +138,17 @@ public final class TermCursor {
         : Postings.read(start, false);
   }
 
+  /// The term's first eight bytes as an unsigned number, which mostly settles a comparison.
+  private long leadingBytes() {
+    long past = length >= Long.BYTES ? 0 : -1L >>> (length * Byte.SIZE);
+    return Long.reverseBytes(LittleEndian.getLong(term, 0)) & ~past;
+  }
+
   int compareTerm(TermCursor other) {
+    int order = Long.compareUnsigned(leadingBytes(), other.leadingBytes());
+    if (order != 0) {
+      return order;
+    }
     return Arrays.compareUnsigned(term, 0, length, other.term, 0, other.length);
   }
 }

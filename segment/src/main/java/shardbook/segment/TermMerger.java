@@ -20,17 +20,12 @@ final class TermMerger {
     }
   }
 
-  private record SourceList(int source, Postings postings) {}
-
-  private final DocMap docMap;
   private final PriorityQueue<Source> queue = new PriorityQueue<>();
   private final int[][] newOrdinals;
-  private final List<SourceList> lists = new ArrayList<>();
-  private final PostingList merged = new PostingList();
-  private final int[] docs = new int[512];
+  private final PostingsMerger postings;
 
   TermMerger(List<LiveSegment> segments, DocMap docMap, String field) {
-    this.docMap = docMap;
+    postings = new PostingsMerger(docMap);
     newOrdinals = new int[segments.size()][];
     for (int i = 0; i < segments.size(); i++) {
       var inverted = segments.get(i).segment().inverted(field);
@@ -64,8 +59,8 @@ final class TermMerger {
       } while (!queue.isEmpty() && queue.element().cursor.compareTerm(holders.get(0).cursor) == 0);
       renumber(holders, ordinal);
       mergePostings(holders);
-      if (merged.size() > 0 || holders.stream().anyMatch(TermMerger::isInLiveColumn)) {
-        sink.add(holders.get(0).cursor.term(), merged, this::copyPositions);
+      if (postings.merged().size() > 0 || holders.stream().anyMatch(TermMerger::isInLiveColumn)) {
+        sink.add(holders.get(0).cursor.term(), postings.merged(), postings::copyPositions);
         ordinal++;
       }
       holders.forEach(this::advance);
@@ -94,44 +89,16 @@ final class TermMerger {
     }
   }
 
-  /// Sources are in document order, so their lists need only be laid end to end.
   private void mergePostings(List<Source> holders) {
-    lists.clear();
     long size = 0;
     for (var source : holders) {
+      size += source.indexed ? source.cursor.postingsSize() : 0;
+    }
+    postings.reset(size);
+    for (var source : holders) {
       if (source.indexed) {
-        lists.add(new SourceList(source.index, source.cursor.postings()));
-        size += lists.getLast().postings.size();
+        postings.append(source.index, source.cursor.postings());
       }
-    }
-    merged.reset((int) Math.min(size, docMap.docCount()));
-    for (var list : lists) {
-      docMap.append(list.source, list.postings, docs, merged);
-    }
-  }
-
-  /// Gaps start afresh in each document, so they are copied as they are.
-  private void copyPositions(Positions.Writer out) {
-    for (var list : lists) {
-      var postings = list.postings;
-      if (!docMap.dropsAny(list.source)) {
-        postings.positions().copy(0, postings.occurrences(), out);
-        continue;
-      }
-      // The positions of live documents are copied a run at a time.
-      long runStart = 0;
-      long next = 0;
-      for (int rank = 0, count; (count = postings.list(rank, docs)) > 0; rank += count) {
-        for (int i = 0; i < count; i++) {
-          int frequency = postings.frequency(rank + i);
-          if (docMap.newDoc(list.source, docs[i]) < 0) {
-            postings.positions().copy(runStart, next - runStart, out);
-            runStart = next + frequency;
-          }
-          next += frequency;
-        }
-      }
-      postings.positions().copy(runStart, next - runStart, out);
     }
   }
 }
