@@ -49,6 +49,10 @@ final class Contender implements Closeable {
         .formatted(shards);
   }
 
+  int nodeCount() throws IOException {
+    return nodes("process").size();
+  }
+
   long heapBytes() throws IOException {
     return nodes("jvm").stream().mapToLong(n -> n.at("/jvm/mem/heap_max_in_bytes").asLong()).sum();
   }
@@ -64,8 +68,9 @@ final class Contender implements Closeable {
     long start = System.nanoTime();
     long[] latencies = work.run();
     long elapsed = System.nanoTime() - start;
+    long usedMeanwhile = processorNanos() - usedBefore;
     awaitQuiet();
-    return new Turn(latencies, elapsed, processorNanos() - usedBefore);
+    return new Turn(latencies, elapsed, usedMeanwhile, processorNanos() - usedBefore);
   }
 
   private void awaitQuiet() {

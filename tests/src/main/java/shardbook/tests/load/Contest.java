@@ -1,5 +1,7 @@
 package shardbook.tests.load;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +24,10 @@ final class Contest {
   /// A turn beside indexing is longer, so as to meet a refresh or two.
   private static final int MIXED_TURNS = 2;
 
+  /// Single writes are slow and share little code with bulks, so they need a longer warm-up: a JVM
+  /// compiles a method fully only after some thousands of calls.
+  private static final int WRITE_WARM_UP_TURNS = 10;
+
   private final Plan plan;
   private final Material material;
   private final Table table;
@@ -43,7 +49,6 @@ final class Contest {
         raceBulks();
       }
       raceReadings(lineup, chosen);
-      // Its own warm-up is short, but by now the path of a small request has been compiled.
       if (plan.includes(WRITE)) {
         raceWrites();
       }
@@ -86,9 +91,10 @@ final class Contest {
       server.awaitMerges();
       server.requireDocuments(material.documents().size());
       table.note(
-          "%s: heap %d MB; documents %d, shards %d, segments %d."
+          "%s: nodes %d, heap %d MB; documents %d, shards %d, segments %d."
               .formatted(
                   server.uri,
+                  server.nodeCount(),
                   server.heapBytes() >> 20,
                   material.documents().size(),
                   plan.shards(),
@@ -146,11 +152,17 @@ final class Contest {
   private void raceWrites() throws IOException {
     try (var lineup = Lineup.open(plan.servers(), plan.shards())) {
       var writers = new HashMap<Contender, Writer>();
+      for (Contender server : lineup.all()) {
+        var writer = new Writer(lineup.indexName());
+        writers.put(server, writer);
+        Lane crowded = lane(server, Collections.nCopies(Collections.max(plan.crowds()), writer));
+        for (int turn = 0; turn < WRITE_WARM_UP_TURNS * plan.warmUps(); turn++) {
+          crowded.takeTurn();
+        }
+      }
       LaneMaker writing =
-          (server, clients) -> {
-            Script writer = writers.computeIfAbsent(server, _ -> new Writer(lineup.indexName()));
-            return lane(server, Collections.nCopies(clients, writer));
-          };
+          (server, clients) ->
+              lane(server, Collections.nCopies(clients, requireNonNull(writers.get(server))));
       new Heats(plan, lineup).add(WRITE, writing).race(table);
       for (var entry : writers.entrySet()) {
         entry.getKey().requireDocuments(entry.getValue().written);

@@ -3,6 +3,7 @@ package shardbook.tests.load;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -26,10 +27,17 @@ import shardbook.tests.remote.RemoteIndex;
     sortOptions = false)
 public final class HttpBench implements Callable<Integer> {
   @Parameters(
-      arity = "1..2",
+      arity = "0..2",
       paramLabel = "URL",
       description = "Shardbook, then its peer, both on loopback. One alone is only timed.")
   List<URI> servers = List.of();
+
+  @Option(
+      names = "--start",
+      paramLabel = "one|three",
+      split = ",",
+      description = "Start Shardbook with so many nodes, in place of a URL: --start three,one.")
+  List<OwnServers.Size> started = List.of();
 
   @Mixin Inputs inputs = new Inputs();
 
@@ -74,16 +82,25 @@ public final class HttpBench implements Callable<Integer> {
   CommandSpec command;
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new HttpBench()).execute(args));
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new HttpBench()).setCaseInsensitiveEnumValuesAllowed(true);
   }
 
   @Override
-  public Integer call() {
-    Plan plan = plan();
-    try {
+  public Integer call() throws InterruptedException {
+    checkOptions();
+    try (var own = new OwnServers()) {
       QuerySet given = inputs.queries();
       Material material = Material.read(inputs.corpus(), given);
-      command.commandLine().getOut().println(new Contest(plan, material).run().markdown());
+      var all = new ArrayList<URI>();
+      for (OwnServers.Size size : started) {
+        all.add(own.start(size));
+      }
+      all.addAll(servers);
+      command.commandLine().getOut().println(new Contest(plan(all), material).run().markdown());
       return CommandLine.ExitCode.OK;
     } catch (IOException e) {
       command.commandLine().getErr().println(e.getMessage());
@@ -91,7 +108,9 @@ public final class HttpBench implements Callable<Integer> {
     }
   }
 
-  private Plan plan() {
+  private void checkOptions() {
+    int count = started.size() + servers.size();
+    require(count == 1 || count == 2, "Name one server or two, by URL or with --start");
     require(
         servers.stream().allMatch(s -> RemoteIndex.isLoopback(s) && "http".equals(s.getScheme())),
         "A URL must be a loopback one, such as http://127.0.0.1:9200");
@@ -100,16 +119,12 @@ public final class HttpBench implements Callable<Integer> {
         shards > 0 && rounds > 0 && turnMillis > 0 && crowds.stream().allMatch(n -> n > 0),
         "--clients, --shards, --rounds and --turn must be at least 1");
     require(segments >= 0 && warmUps >= 0, "--segments and --warm-ups cannot be negative");
+  }
+
+  private Plan plan(List<URI> all) {
     Duration turn = Duration.ofMillis(turnMillis);
     return new Plan(
-        servers,
-        only,
-        crowds.stream().distinct().toList(),
-        shards,
-        segments,
-        warmUps,
-        rounds,
-        turn);
+        all, only, crowds.stream().distinct().toList(), shards, segments, warmUps, rounds, turn);
   }
 
   private void require(boolean condition, String otherwise) {

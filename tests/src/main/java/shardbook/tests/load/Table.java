@@ -17,20 +17,31 @@ import java.util.stream.Stream;
 final class Table {
   private record Row(String task, int clients) {}
 
-  private record Measure(String title, ToDoubleFunction<Turn> of, boolean moreIsBetter) {
+  private enum Better {
+    MORE,
+    LESS,
+    NEITHER
+  }
+
+  private record Measure(String title, ToDoubleFunction<Turn> of, Better better) {
     double ratio(Turn ours, Turn theirs) {
       double ratio = of.applyAsDouble(ours) / of.applyAsDouble(theirs);
-      return moreIsBetter ? ratio : 1 / ratio;
+      return switch (better) {
+        case MORE -> ratio;
+        case LESS -> 1 / ratio;
+        case NEITHER -> Double.NaN;
+      };
     }
   }
 
-  private static final Measure THROUGHPUT = new Measure("Requests/s", Turn::perSecond, true);
+  private static final Measure THROUGHPUT = new Measure("Requests/s", Turn::perSecond, Better.MORE);
   private static final List<Measure> MEASURES =
       List.of(
           THROUGHPUT,
-          new Measure("Median, ms", turn -> turn.millis(0.5), false),
-          new Measure("99th percentile, ms", turn -> turn.millis(0.99), false),
-          new Measure("Server CPU, ms", Turn::processorMillis, false));
+          new Measure("Median, ms", turn -> turn.millis(0.5), Better.LESS),
+          new Measure("99th percentile, ms", turn -> turn.millis(0.99), Better.LESS),
+          new Measure("Server CPU, ms", Turn::processorMillis, Better.LESS),
+          new Measure("Cores busy", Turn::coresBusy, Better.NEITHER));
 
   private final List<URI> servers;
   private final List<String> notes = new ArrayList<>();

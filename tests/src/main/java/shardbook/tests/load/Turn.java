@@ -6,12 +6,14 @@ import java.util.List;
 /// What one server did while it had the machine.
 ///
 /// @param latencies the nanoseconds that each request took
-/// @param processorNanos what the server's processes used, until they were quiet again
-record Turn(long[] latencies, long elapsedNanos, long processorNanos) {
+/// @param busyNanos the processor time that the server's processes used meanwhile
+/// @param processorNanos the same, until they were quiet again
+record Turn(long[] latencies, long elapsedNanos, long busyNanos, long processorNanos) {
   static Turn sum(List<Turn> turns) {
     return new Turn(
         turns.stream().flatMapToLong(turn -> Arrays.stream(turn.latencies)).toArray(),
         turns.stream().mapToLong(Turn::elapsedNanos).sum(),
+        turns.stream().mapToLong(Turn::busyNanos).sum(),
         turns.stream().mapToLong(Turn::processorNanos).sum());
   }
 
@@ -23,6 +25,10 @@ record Turn(long[] latencies, long elapsedNanos, long processorNanos) {
   double millis(double share) {
     long[] sorted = Arrays.stream(latencies).sorted().toArray();
     return sorted[(int) Math.ceil(share * sorted.length) - 1] / 1e6;
+  }
+
+  double coresBusy() {
+    return (double) busyNanos / elapsedNanos;
   }
 
   double processorMillis() {

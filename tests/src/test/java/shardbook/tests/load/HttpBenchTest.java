@@ -22,12 +22,7 @@ class HttpBenchTest {
   @Test
   @Tag("slow")
   void everyTaskGetsARowForEachCrowd(@TempDir Path folder) throws IOException {
-    var random = new Random(1);
-    Stream<String> texts =
-        Stream.generate(
-            () -> random.ints(6, 0, 4).mapToObj(i -> "w" + i).collect(Collectors.joining(" ")));
-    Path corpus = folder.resolve("corpus.jsonl");
-    Files.write(corpus, texts.limit(1200).map(text -> "{\"text\": \"" + text + "\"}").toList());
+    Path corpus = corpus(folder);
     try (var ours = Embedded.start();
         var theirs = Embedded.start()) {
       int status =
@@ -46,6 +41,27 @@ class HttpBenchTest {
   }
 
   @Test
+  @Tag("slow")
+  void itStartsThreeNodesAndOne(@TempDir Path folder) throws IOException {
+    String options = "--start=three,one --shards=3 --only=^or --warm-ups=0 --rounds=1 --turn=100";
+    Stream<String> all =
+        Stream.concat(Stream.of(options.split(" ")), Stream.of("--corpus=" + corpus(folder)));
+    assertThat(run(all.toArray(String[]::new))).as(printed.toString()).isZero();
+    assertThat(printed.toString()).contains("| or | 16 |", "nodes 3", "nodes 1");
+    assertThat(ProcessHandle.current().children())
+        .noneMatch(child -> child.info().commandLine().orElse("").contains("shardbook-race-"));
+  }
+
+  private static Path corpus(Path folder) throws IOException {
+    var random = new Random(1);
+    Stream<String> texts =
+        Stream.generate(
+            () -> random.ints(6, 0, 4).mapToObj(i -> "w" + i).collect(Collectors.joining(" ")));
+    Stream<String> lines = texts.limit(1200).map(text -> "{\"text\": \"" + text + "\"}");
+    return Files.write(folder.resolve("corpus.jsonl"), lines.toList());
+  }
+
+  @Test
   void aUrlMustBeALoopbackOne() {
     assertThat(run("file:/nowhere")).isEqualTo(CommandLine.ExitCode.USAGE);
     assertThat(printed.toString()).contains("must be a loopback one");
@@ -53,6 +69,6 @@ class HttpBenchTest {
 
   private int run(String... arguments) {
     var out = new PrintWriter(printed, true);
-    return new CommandLine(new HttpBench()).setOut(out).setErr(out).execute(arguments);
+    return HttpBench.commandLine().setOut(out).setErr(out).execute(arguments);
   }
 }
