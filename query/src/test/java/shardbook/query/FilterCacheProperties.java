@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitrary;
@@ -78,6 +79,18 @@ class FilterCacheProperties {
         cached(without, FILTERED);
       }
       assertThat(cache.stats().added()).isZero();
+    }
+  }
+
+  @Example
+  void aSearchThatAggregatesCountsAsOneSightOfItsFilter() {
+    try (var shard = filled("{}")) {
+      var request =
+          SearchRequest.count(FILTERED).aggregating(Map.of("least", Aggregation.min("number")));
+      cached(shard, request);
+      assertThat(cache.stats().added()).isZero();
+      cached(shard, request);
+      assertThat(cache.stats().added()).isPositive();
     }
   }
 

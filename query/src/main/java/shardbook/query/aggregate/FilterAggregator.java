@@ -16,19 +16,21 @@ import shardbook.segment.NumberColumn;
 /// A fixed list of buckets, each with a test for its documents. The key is the place in that list.
 final class FilterAggregator implements Aggregator {
   /// A test in one segment: drops from some ids those that fail, and says how many are left.
-  private interface Sieve {
+  private interface Test {
     int retain(int[] docs, int n);
   }
 
   private final Workplace place;
   private final List<String> names = new ArrayList<>();
-  private final List<IntFunction<Sieve>> tests = new ArrayList<>();
-  private final List<Sieve> sieves = new ArrayList<>();
+  private final List<IntFunction<Test>> testsBySegment = new ArrayList<>();
+  private final List<Test> tests = new ArrayList<>();
   private final Tally tally;
   private final Batch passed = new Batch();
   private final int[] docs = new int[Matcher.BATCH];
-  private boolean[] taken = {};
   private long[] keys = {};
+
+  /// Which pairs of the batch in hand have passed any test.
+  private boolean[] taken = {};
 
   FilterAggregator(Workplace place, Bucketing by, Map<String, Aggregation> children, int owners) {
     this.place = place;
@@ -46,12 +48,12 @@ final class FilterAggregator implements Aggregator {
     tally = new Tally(place, children, owners, 0, names.size() - 1L);
   }
 
-  private void add(String name, IntFunction<Sieve> test) {
+  private void add(String name, IntFunction<Test> bySegment) {
     names.add(name);
-    tests.add(test);
+    testsBySegment.add(bySegment);
   }
 
-  private IntFunction<Sieve> matching(Query query) {
+  private IntFunction<Test> matching(Query query) {
     place.deadline.check();
     // Words are read in place, but a matcher for anything else may hold a bit for each document.
     boolean words = query instanceof Query.Term || query instanceof Query.Match;
@@ -63,7 +65,7 @@ final class FilterAggregator implements Aggregator {
     };
   }
 
-  private static IntFunction<Sieve> lacking(Column column) {
+  private static IntFunction<Test> lacking(Column column) {
     return segment ->
         (docs, n) -> {
           NumberColumn values = column.segments[segment];
@@ -78,8 +80,8 @@ final class FilterAggregator implements Aggregator {
 
   @Override
   public void enter(int segment) {
-    sieves.clear();
-    tests.forEach(test -> sieves.add(test.apply(segment)));
+    tests.clear();
+    testsBySegment.forEach(bySegment -> tests.add(bySegment.apply(segment)));
     tally.enter(segment);
   }
 
@@ -87,27 +89,35 @@ final class FilterAggregator implements Aggregator {
   public void collect(Batch batch) {
     taken = taken.length < batch.size ? new boolean[batch.size] : taken;
     Arrays.fill(taken, 0, batch.size, false);
-    for (int key = 0; key < sieves.size(); key++, place.tick()) {
-      int matches = sieves.get(key).retain(docs, distinctDocs(batch));
-      passed.clearFor(batch);
-      for (int match = 0, i = 0; match < matches; match++) {
-        for (; i < batch.size && batch.docs[i] <= docs[match]; i++) {
-          if (batch.docs[i] == docs[match]) {
-            passed.add(docs[match], batch.buckets[i]);
-            taken[i] = true;
-          }
-        }
-      }
+    for (int key = 0; key < tests.size(); key++, place.tick()) {
+      pass(batch, tests.get(key).retain(docs, distinctDocs(batch)));
       addPassed(key);
     }
-    if (names.size() > sieves.size()) {
-      passed.clearFor(batch);
-      for (int i = 0; i < batch.size; i++) {
-        if (!taken[i]) {
-          passed.add(batch.docs[i], batch.buckets[i]);
+    if (names.size() > tests.size()) {
+      passUntaken(batch);
+      addPassed(tests.size());
+    }
+  }
+
+  /// Fills [#passed] with the pairs whose documents are among the first `n` of [#docs].
+  private void pass(Batch batch, int n) {
+    passed.clearFor(batch);
+    for (int match = 0, i = 0; match < n; match++) {
+      for (; i < batch.size && batch.docs[i] <= docs[match]; i++) {
+        if (batch.docs[i] == docs[match]) {
+          passed.add(docs[match], batch.buckets[i]);
+          taken[i] = true;
         }
       }
-      addPassed(sieves.size());
+    }
+  }
+
+  private void passUntaken(Batch batch) {
+    passed.clearFor(batch);
+    for (int i = 0; i < batch.size; i++) {
+      if (!taken[i]) {
+        passed.add(batch.docs[i], batch.buckets[i]);
+      }
     }
   }
 

@@ -92,13 +92,10 @@ final class HistogramAggregator implements Aggregator {
   }
 
   private void add(Batch pairs, long[] codes) {
+    toKeys(codes, pairs.size);
     if (values.areMany() || !hard.areOpen()) {
-      toKeys(codes, pairs.size);
       tally.addSome(pairs, codes, key -> isWithinHardBounds(startOf(key)));
-    } else if (ruler != null) {
-      tally.addByStep(pairs, codes, ruler.steps());
     } else {
-      toKeys(codes, pairs.size);
       tally.add(pairs, codes);
     }
   }

@@ -13,13 +13,18 @@ import shardbook.segment.NumberColumn;
 /// Codes sort as values do, so the extremes are found among them and only two are ever decoded.
 /// Each sum carries what rounding has lost from it, so its order of adding hardly ever shows.
 final class StatsAggregator implements Aggregator {
+  /// So many whole numbers, each smaller than [#SMALL], have a sum that a double holds exactly.
+  private static final int MOST_SUMMED = 1 << 11;
+
+  private static final long SMALL = (1L << 53) / MOST_SUMMED;
+
   private final Workplace place;
   private final Column column;
   private final Values values;
   private final boolean wantsSum;
   private final boolean wantsExtremes;
 
-  /// Whether the codes are numbers so small that a batch of them adds up exactly in a long.
+  /// Whether the codes are the numbers themselves, and all smaller than [#SMALL].
   private final boolean small;
 
   private long[] counts = {};
@@ -39,8 +44,7 @@ final class StatsAggregator implements Aggregator {
     values = new Values(place, column);
     wantsSum = !counting && statistic != Statistic.MIN && statistic != Statistic.MAX;
     wantsExtremes = !counting && statistic != Statistic.SUM && statistic != Statistic.AVG;
-    small =
-        column.format.kind() != Kind.FRACTION && column.min > -1L << 42 && column.max < 1L << 42;
+    small = column.format.kind() != Kind.FRACTION && column.min > -SMALL && column.max < SMALL;
   }
 
   @Override
@@ -85,7 +89,7 @@ final class StatsAggregator implements Aggregator {
   /// With one owner and small numbers, everything stays in registers until the batch is done.
   private void addForOne(Batch pairs, long[] codes) {
     int n = pairs.size;
-    if (!small || n > 2048) {
+    if (!small || n > MOST_SUMMED) {
       addForEach(pairs, codes);
       return;
     }

@@ -17,14 +17,6 @@ sealed interface Steps {
   /// Sets `steps[i]` to `first` plus the step of `codes[i]`. The two may be one array.
   void find(long[] codes, int n, int first, long[] steps);
 
-  /// Adds one to the count of each code's step. It may overwrite the codes.
-  default void count(long[] codes, int n, int[] counts) {
-    find(codes, n, 0, codes);
-    for (int i = 0; i < n; i++) {
-      counts[(int) codes[i]]++;
-    }
-  }
-
   /// Whether a binary search for each edge costs less than reading the column.
   default boolean areFewFor(NumberColumn column) {
     return size() <= 5 + column.valueCount() / 128;
@@ -59,22 +51,10 @@ sealed interface Steps {
       return origin + (step + 1) * width;
     }
 
-    private long stepOf(long code) {
-      return Math.unsignedMultiplyHigh(code - origin, reciprocal);
-    }
-
     @Override
     public void find(long[] codes, int n, int first, long[] steps) {
       for (int i = 0; i < n; i++) {
-        steps[i] = first + stepOf(codes[i]);
-      }
-    }
-
-    /// In one loop, the processor multiplies for the next code while it waits for a count.
-    @Override
-    public void count(long[] codes, int n, int[] counts) {
-      for (int i = 0; i < n; i++) {
-        counts[(int) stepOf(codes[i])]++;
+        steps[i] = first + Math.unsignedMultiplyHigh(codes[i] - origin, reciprocal);
       }
     }
   }

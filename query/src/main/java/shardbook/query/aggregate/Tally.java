@@ -62,7 +62,7 @@ final class Tally {
 
   /// Puts each pair's document in the bucket for its owner and key.
   void add(Batch pairs, long[] keys) {
-    if (numbering instanceof Numbering.Grid grid && onlyCounts(pairs)) {
+    if (children.isEmpty() && pairs.bound == 1 && numbering instanceof Numbering.Grid grid) {
       grid.countInFirstRow(keys, pairs.size);
       return;
     }
@@ -75,21 +75,6 @@ final class Tally {
     for (Aggregator child : children.values()) {
       child.collect(finer);
       place.tick();
-    }
-  }
-
-  /// Whether all the pairs have owner 0, and no child needs to be told their buckets.
-  private boolean onlyCounts(Batch pairs) {
-    return pairs.bound == 1 && children.isEmpty();
-  }
-
-  /// The same where a pair's key is its code's step, and the least key is 0. Overwrites the codes.
-  void addByStep(Batch pairs, long[] codes, Steps steps) {
-    if (numbering instanceof Numbering.Grid && onlyCounts(pairs)) {
-      steps.count(codes, pairs.size, numbering.counts);
-    } else {
-      steps.find(codes, pairs.size, 0, codes);
-      add(pairs, codes);
     }
   }
 

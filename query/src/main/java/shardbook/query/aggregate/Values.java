@@ -65,7 +65,8 @@ final class Values {
     }
   }
 
-  /// Lists the indexes of about a batch of values, -1 for a missing one. Says how far it came.
+  /// Fills [#spread] with about a batch of pairs, and [#indexes] with where the column has the
+  /// value of each, or -1 for a missing one. Returns the first pair of `batch` that is still to do.
   private int spread(Batch batch, int from) {
     spread.clearFor(batch);
     spread.repeats |= areMany();

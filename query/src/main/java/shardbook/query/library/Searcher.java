@@ -117,12 +117,13 @@ public final class Searcher implements AutoCloseable {
     Collapse collapse = request.collapse();
     if (collapse != null) {
       for (Collapse.InnerHits inner : collapse.innerHits()) {
-        pages.put(
-            inner.name(), search(collapse.expand(request, hit.group(), inner.page()), deadline));
+        SearchRequest group = collapse.expand(request, hit.group(), inner.page());
+        pages.put(inner.name(), search(group.seeingOnly(request.visible()), deadline));
       }
     }
     for (RelativeHits inner : request.relatives()) {
-      pages.put(inner.name(), search(inner.of(details.document().document().id()), deadline));
+      SearchRequest family = inner.of(details.document().document().id());
+      pages.put(inner.name(), search(family.seeingOnly(request.visible()), deadline));
     }
     return pages;
   }

@@ -67,7 +67,7 @@ final class HitFinder {
   void rank(SortedHits hits, boolean byScore) {
     if (request.evaluator() == Evaluator.PLAIN
         || (request.trackScores() && !request.sort().isEmpty())) {
-      matches.sweep(new Tally(hits));
+      matches.sweep(new Counting(hits));
       return;
     }
     for (int i = 0, base = 0; i < segments.size(); base += docCount(i++)) {
@@ -83,7 +83,7 @@ final class HitFinder {
       long known = countQuickly(i);
       if (known == Counter.NO_SHORTCUT && matcher.cost() <= 2 * stillToCount()) {
         // Counting would list most of the matches, so they may as well be ranked on the way.
-        matches.sweep(matcher, segments.get(i), new Tally(hits));
+        matches.sweep(matcher, segments.get(i), new Counting(hits));
       } else {
         counted += known == Counter.NO_SHORTCUT ? countOneByOne(i) : known;
         hits.seek(matcher, segments.get(i), byScore ? anyScore(i) : Float.NaN, scratch);
@@ -138,10 +138,10 @@ final class HitFinder {
   }
 
   /// Counts what it passes on, and notes the best score.
-  private final class Tally implements Collector {
+  private final class Counting implements Collector {
     private final Collector hits;
 
-    Tally(Collector hits) {
+    Counting(Collector hits) {
       this.hits = hits;
     }
 

@@ -34,31 +34,32 @@ final class Narrowing {
 
   /// The segments without the matches that score less than `minScore`.
   static List<LiveSegment> scoringAtLeast(float minScore, Matches matches) {
-    var sieve = new Sieve(minScore, matches);
+    var low = new LowScores(minScore, matches);
     boolean whole = true;
     try {
-      matches.sweep(sieve);
+      matches.sweep(low);
     } catch (Deadline.Expired _) {
       whole = false;
     }
     var narrowed = new ArrayList<LiveSegment>();
     for (LiveSegment segment : matches.segments()) {
-      narrowed.add(without(segment, sieve.tooLow.get(narrowed.size())));
+      narrowed.add(without(segment, low.bySegment.get(narrowed.size())));
     }
-    return whole ? narrowed : before(narrowed, sieve.segment, sieve.nextDoc);
+    return whole ? narrowed : before(narrowed, low.segment, low.nextDoc);
   }
 
-  private static final class Sieve implements Collector {
+  /// Notes the matches that score too little, and how far it has come.
+  private static final class LowScores implements Collector {
     private final float minScore;
     private final Matches matches;
-    final List<RoaringBitmap> tooLow;
+    final List<RoaringBitmap> bySegment;
     int segment;
     int nextDoc;
 
-    Sieve(float minScore, Matches matches) {
+    LowScores(float minScore, Matches matches) {
       this.minScore = minScore;
       this.matches = matches;
-      this.tooLow = matches.segments().stream().map(_ -> new RoaringBitmap()).toList();
+      this.bySegment = matches.segments().stream().map(_ -> new RoaringBitmap()).toList();
     }
 
     @Override
@@ -80,7 +81,7 @@ final class Narrowing {
         low[count] = docs[i];
         count += (float) scores[i] < minScore ? 1 : 0;
       }
-      tooLow.get(segment).addN(low, 0, count);
+      bySegment.get(segment).addN(low, 0, count);
       matches.scratch().giveBack(low);
       nextDoc = docs[n - 1] + 1;
     }
@@ -118,7 +119,7 @@ final class Narrowing {
     return kept;
   }
 
-  static LiveSegment without(LiveSegment segment, RoaringBitmap docs) {
+  private static LiveSegment without(LiveSegment segment, RoaringBitmap docs) {
     return docs.isEmpty()
         ? segment
         : new LiveSegment(segment.segment(), segment.deletions().with(docs));

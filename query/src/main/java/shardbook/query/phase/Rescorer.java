@@ -1,7 +1,6 @@
 package shardbook.query.phase;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +40,7 @@ final class Rescorer {
   /// The same hits with their new scores, in their new order.
   ///
   /// @param second the matches of the rescore's query
-  static List<Hit> rescore(List<Hit> hits, Rescore rescore, Matches second) {
+  private static List<Hit> rescore(List<Hit> hits, Rescore rescore, Matches second) {
     int[] window = hits.stream().limit(rescore.window()).mapToInt(Hit::doc).sorted().toArray();
     Map<Integer, Float> scores = scores(window, second);
     var rescored = new ArrayList<Hit>(hits.size());
@@ -53,7 +52,7 @@ final class Rescorer {
       }
       rescored.add(new Hit(hit.doc(), score, hit.sortValues(), hit.group()));
     }
-    rescored.sort(new HitOrder(List.of()).thenComparing(Comparator.comparingInt(Hit::doc)));
+    rescored.sort(new HitOrder(List.of()).thenComparingInt(Hit::doc));
     return rescored;
   }
 

@@ -1,11 +1,10 @@
 package shardbook.query.phase;
 
-import java.lang.ref.SoftReference;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.roaringbitmap.BitSetUtil;
 import shardbook.index.mapping.FieldType;
@@ -26,8 +25,8 @@ import shardbook.segment.TermCursor;
 /// So the views are kept while their segment is in use and the heap has room.
 final class Slices {
   private static final int CHECK_EVERY = 4096;
-  private static final Map<LiveSegment, SoftReference<Map<Slice, LiveSegment>>> VIEWS =
-      Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Cache<LiveSegment, Map<Slice, LiveSegment>> VIEWS =
+      Caffeine.newBuilder().weakKeys().softValues().executor(Runnable::run).build();
 
   private final Slice slice;
   private final QueryContext context;
@@ -55,12 +54,7 @@ final class Slices {
   }
 
   private static LiveSegment view(LiveSegment live, Slice slice, QueryContext context) {
-    SoftReference<Map<Slice, LiveSegment>> kept = VIEWS.get(live);
-    Map<Slice, LiveSegment> views = kept == null ? null : kept.get();
-    if (views == null) {
-      views = new ConcurrentHashMap<>();
-      VIEWS.put(live, new SoftReference<>(views));
-    }
+    Map<Slice, LiveSegment> views = VIEWS.get(live, _ -> new ConcurrentHashMap<>());
     LiveSegment view = views.get(slice);
     if (view == null) {
       var outside = BitSetUtil.bitmapOf(new Slices(slice, context, live.segment()).findOutside());

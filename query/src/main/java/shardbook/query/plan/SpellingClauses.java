@@ -162,13 +162,19 @@ final class SpellingClauses {
     if (field == null && !name.equals(INDEX_FIELD)) {
       return count.leaf(Clause.NOTHING);
     }
-    boolean special = field == null || name.equals(MetadataFields.ID);
-    if (field == null || special || field.type() instanceof FieldType.Numeric) {
-      throw new IllegalArgumentException(
-          "Can only use %s queries on keyword and text fields - not on [%s] which is of type [%s]"
-              .formatted(kind, name, field == null || special ? name : field.type().name()));
+    if (field == null || name.equals(MetadataFields.ID)) {
+      throw notStrings(kind, name, name);
+    }
+    if (field.type() instanceof FieldType.Numeric type) {
+      throw notStrings(kind, name, type.name());
     }
     return clause.apply(field);
+  }
+
+  private static IllegalArgumentException notStrings(String kind, String field, String type) {
+    return new IllegalArgumentException(
+        "Can only use %s queries on keyword and text fields - not on [%s] which is of type [%s]"
+            .formatted(kind, field, type));
   }
 
   private static String normalize(MappedField field, String text) {

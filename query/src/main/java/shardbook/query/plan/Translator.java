@@ -9,6 +9,7 @@ import shardbook.query.MinimumShouldMatch;
 import shardbook.query.Query;
 import shardbook.query.QueryException;
 import shardbook.query.QueryException.Kind;
+import shardbook.query.syntax.QueryStrings;
 
 /// Turns one query into clauses, and keeps it within the limits on size.
 final class Translator {
@@ -40,9 +41,7 @@ final class Translator {
   }
 
   private Clause clause(Query query) {
-    if (++depth > Query.MAX_DEPTH) {
-      throw new QueryException("the query is nested more than " + Query.MAX_DEPTH + " deep");
-    }
+    QueryStrings.checkDepth(++depth);
     Clause clause =
         switch (query) {
           case Query.MatchAll _ -> count.leaf(Clause.EVERYTHING);

@@ -51,8 +51,9 @@ public final class QueryStrings {
     };
   }
 
-  static void checkDepth(int parentheses) {
-    if (parentheses > Query.MAX_DEPTH) {
+  /// Refuses parentheses, or queries of any kind, that are nested past the limit.
+  public static void checkDepth(int depth) {
+    if (depth > Query.MAX_DEPTH) {
       throw new QueryException("the query is nested more than " + Query.MAX_DEPTH + " deep");
     }
   }

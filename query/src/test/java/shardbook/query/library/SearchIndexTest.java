@@ -21,6 +21,7 @@ import shardbook.index.mapping.InvalidDocumentException;
 import shardbook.query.Aggregate.Bucket;
 import shardbook.query.Aggregates;
 import shardbook.query.Aggregation;
+import shardbook.query.Collapse;
 import shardbook.query.Interval;
 import shardbook.query.Query;
 import shardbook.query.SearchRequest;
@@ -63,6 +64,19 @@ class SearchIndexTest {
     }
     try (var index = SearchIndex.open(directory)) {
       assertThat(index.count(Query.term("year", 1851))).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void innerHitsShowNothingThatTheirSearchMayNotSee() throws IOException {
+    try (var index = SearchIndex.open(directory)) {
+      index.index("shown", "{\"shelf\": 1, \"open\": true}");
+      index.index("hidden", "{\"shelf\": 1, \"open\": false}");
+      index.refresh();
+      var all = SearchRequest.of(Query.matchAll());
+      var byShelf = new Collapse("shelf", false, List.of(new Collapse.InnerHits("rest", all)));
+      Results found = index.search(all.collapsedBy(byShelf).seeingOnly(Query.term("open", true)));
+      assertThat(found.hits().getFirst().innerHits().get("rest").ids()).containsExactly("shown");
     }
   }
 

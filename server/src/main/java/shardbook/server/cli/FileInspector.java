@@ -154,13 +154,19 @@ record FileInspector(Disk disk, Report report) {
           lines.add("...");
           break;
         }
-        LoggedWrite write = LoggedWrite.decode(entry);
-        String verb = write.source() == null ? "delete" : "index";
         lines.add(
-            "%d: %s [%s], version %d, term %d"
-                .formatted(entry.seqNo(), verb, write.id(), write.version(), entry.term()));
+            "%d: %s, term %d"
+                .formatted(entry.seqNo(), describe(LoggedWrite.decode(entry)), entry.term()));
       }
     }
     return lines;
+  }
+
+  /// The no-op that begins a primary's term is logged as the delete of no id.
+  static String describe(LoggedWrite write) {
+    String verb = write.source() == null ? "delete" : "index";
+    return write.id().isEmpty()
+        ? "no-op"
+        : "%s [%s], version %d".formatted(verb, write.id(), write.version());
   }
 }

@@ -40,13 +40,14 @@ final class Inspect extends Subcommand {
 
   /// A folder is known by any of its usual entries, because the others may be what is missing.
   private boolean folder(Disk disk, Report report) throws IOException {
+    var folders = new FolderInspector(disk, report);
     List<String> names = disk.list(path);
     if (names.contains(Annexes.ANNEX_FILE)) {
-      new FolderInspector(disk, report).annex(path);
+      folders.annex(path);
     } else if (names.contains(StateStore.FILE) || names.contains("node.lock")) {
-      new FolderInspector(disk, report).dataDirectory(path);
+      folders.dataDirectory(path);
     } else if (names.contains(CommitPoint.FILE) || names.contains("write.lock")) {
-      new FolderInspector(disk, report).shard(path);
+      folders.shard(path);
     } else if (names.stream().anyMatch(Generation::isFileName)) {
       new FileInspector(disk, report).translogFolder(path);
     } else {
@@ -57,11 +58,12 @@ final class Inspect extends Subcommand {
 
   private boolean file(Disk disk, Report report) {
     var files = new FileInspector(disk, report);
+    var folders = new FolderInspector(disk, report);
     switch (String.valueOf(path.getFileName())) {
       case CommitPoint.FILE -> files.commit(Disk.parentOf(path));
-      case StateStore.FILE -> new FolderInspector(disk, report).state(Disk.parentOf(path));
-      case StateStore.TERM_FILE -> new FolderInspector(disk, report).term(Disk.parentOf(path));
-      case DataDirectory.NODE_FILE -> new FolderInspector(disk, report).nodeId(Disk.parentOf(path));
+      case StateStore.FILE -> folders.state(Disk.parentOf(path));
+      case StateStore.TERM_FILE -> folders.term(Disk.parentOf(path));
+      case DataDirectory.NODE_FILE -> folders.nodeId(Disk.parentOf(path));
       case String name when name.endsWith(".seg") -> files.segment(path);
       case String name when name.endsWith(".del") -> files.deletions(path);
       case String name when name.endsWith(".log") -> files.translogFile(path);

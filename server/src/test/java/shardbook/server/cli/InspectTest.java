@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import shardbook.index.settings.Settings;
+import shardbook.index.shard.LoggedWrite;
 import shardbook.server.Server;
 
 class InspectTest {
@@ -71,6 +72,13 @@ class InspectTest {
       times.put(file, Files.getLastModifiedTime(file));
     }
     return times;
+  }
+
+  @Test
+  void aNoOpIsNotShownAsADelete() {
+    assertThat(FileInspector.describe(new LoggedWrite("", null, 1, null, null))).isEqualTo("no-op");
+    assertThat(FileInspector.describe(new LoggedWrite("a", null, 2, null, null)))
+        .isEqualTo("delete [a], version 2");
   }
 
   @Test
