@@ -28,8 +28,18 @@ final class Decompressor {
   private int written;
 
   Decompressor(byte[] packed, int plainLength) {
+    this(packed, new byte[plainLength]);
+  }
+
+  private Decompressor(byte[] packed, byte[] plain) {
     this.packed = packed;
-    this.plain = new byte[plainLength];
+    this.plain = plain;
+  }
+
+  /// Takes this one's place, and its memory if that is enough. The processor has it cached.
+  Decompressor next(byte[] nextPacked, int plainLength) {
+    return new Decompressor(
+        nextPacked, plainLength <= plain.length ? plain : new byte[plainLength]);
   }
 
   /// The plain bytes from `start` up to `end`.
@@ -37,7 +47,7 @@ final class Decompressor {
     return Arrays.copyOfRange(upTo(end), start, end);
   }
 
-  /// The same, not copied. No later call changes them.
+  /// The same, not copied. They last until the [#next] block is read.
   ByteBuffer view(int start, int end) {
     return ByteBuffer.wrap(upTo(end), start, end - start);
   }

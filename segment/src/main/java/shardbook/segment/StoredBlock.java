@@ -82,7 +82,7 @@ record StoredBlock(int[] lengths, byte[] compressed) {
     return documents;
   }
 
-  Decompressor open() {
+  private Decompressor open() {
     return new Decompressor(compressed, sum(lengths, lengths.length));
   }
 

@@ -21,7 +21,8 @@ public final class StoredReader {
     this.docCount = segment.docCount();
   }
 
-  /// The bytes given as [Document#stored], from the buffer's position to its limit.
+  /// The bytes given as [Document#stored], from the buffer's position to its limit. They last until
+  /// the next call.
   public ByteBuffer read(int doc) {
     Objects.checkIndex(doc, docCount);
     if (doc < firstDoc || doc - firstDoc >= starts.length - 1) {
@@ -32,11 +33,11 @@ public final class StoredReader {
 
   private void open(int number) {
     StoredBlock block = stored.block(number);
-    plain = block.open();
     firstDoc = stored.firstDoc(number);
     starts = new int[block.docCount() + 1];
     for (int i = 0; i < block.docCount(); i++) {
       starts[i + 1] = starts[i] + block.lengths()[i];
     }
+    plain = plain.next(block.compressed(), starts[block.docCount()]);
   }
 }

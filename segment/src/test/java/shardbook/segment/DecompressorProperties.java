@@ -43,6 +43,14 @@ class DecompressorProperties {
     assertThat(decompressor.slice(0, text.length)).isEqualTo(text);
   }
 
+  @Property(tries = 100)
+  void aBlockIsTheSameInTheMemoryOfAnother(
+      @ForAll("texts") byte[] earlier, @ForAll("texts") byte[] text) {
+    var first = new Decompressor(compressed(earlier), earlier.length);
+    assertThat(first.slice(0, earlier.length)).isEqualTo(earlier);
+    assertThat(first.next(compressed(text), text.length).slice(0, text.length)).isEqualTo(text);
+  }
+
   @Example
   void aBlockThatEndsEarlyIsDamaged() {
     var decompressor = new Decompressor(compressed(new byte[100]), 101);

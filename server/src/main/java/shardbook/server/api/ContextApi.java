@@ -55,7 +55,7 @@ record ContextApi(Node node) {
         () ->
             node.searches().scroll(id, inBody != null ? inBody : inUrl, SearchRun.caller(request)),
         page -> {
-          Search search = SearchRun.recall(page.memo()).withTotalAsNumber(totalAsNumber);
+          Search search = ScrollMemo.recall(page.memo()).withTotalAsNumber(totalAsNumber);
           return Response.ok(out -> SearchRun.write(out, search, page, request.client()));
         });
   }

@@ -1,10 +1,6 @@
 package shardbook.server.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -21,7 +17,6 @@ import shardbook.server.dialect.SearchCall.Target;
 import shardbook.server.dialect.SearchReport;
 import shardbook.server.dialect.TermsLookups;
 import shardbook.server.http.Client;
-import shardbook.server.json.Json;
 import shardbook.server.json.Out;
 import shardbook.server.rest.Parameters;
 import shardbook.server.rest.Request;
@@ -61,7 +56,8 @@ final class SearchRun {
               .thenApply(reply -> out -> write(out, search, reply, client));
       case Target.NewScroll(var scope, var keepAlive) ->
           searches
-              .openScroll(scope, keepAlive, request, call.options(), memo(), caller(http))
+              .openScroll(
+                  scope, keepAlive, request, call.options(), ScrollMemo.of(body, url), caller(http))
               .thenApply(page -> out -> write(out, search, page, client));
       case Target.PointInTime(var id, var keepAlive) ->
           searches
@@ -72,21 +68,6 @@ final class SearchRun {
                     write(out, search, reply, client);
                   });
     };
-  }
-
-  /// The request as it was made. Any node may be asked for a later page of a scroll, and must write
-  /// its hits as this one would.
-  private String memo() {
-    ObjectNode memo = JsonNodeFactory.instance.objectNode();
-    url.all().forEach(memo.putObject("url")::put);
-    return (body.isObject() ? memo.set("body", body) : memo).toString();
-  }
-
-  static Search recall(String memo) {
-    JsonNode json = Json.read(memo.getBytes(StandardCharsets.UTF_8));
-    var url = new HashMap<String, String>();
-    json.path("url").properties().forEach(each -> url.put(each.getKey(), each.getValue().asText()));
-    return SearchCall.parse(null, json.path("body"), Parameters.none().with(url)).search();
   }
 
   static Caller caller(Request http) {
