@@ -76,6 +76,14 @@ class SubmitTest {
   }
 
   @Test
+  void aNodeThatIsNotAMemberChangesNothing() {
+    var asked = rig.puppet("p").network.ask("a", new Submit(0, 0, create("books")), ofSeconds(10));
+    rig.settle();
+    assertThat(kindOf(asked)).isEqualTo(ClusterException.Kind.NO_MASTER);
+    assertThat(a.state().indices()).isEmpty();
+  }
+
+  @Test
   void aNodeThatCannotApplyAStateStopsAndLeavesNobodyWaiting() {
     var told = new ArrayList<ClusterException>();
     c.master.subscribe(

@@ -39,6 +39,7 @@ public final class Searcher implements AutoCloseable {
   private final Snapshot snapshot;
   private final int maxResultWindow;
   private final FilterCache.@Nullable Shard filters;
+  private volatile long intactAtMillis;
 
   Searcher(
       String indexName,
@@ -143,8 +144,13 @@ public final class Searcher implements AutoCloseable {
   }
 
   private QueryContext context(Deadline deadline) {
-    snapshot.ensureIntact();
-    return new QueryContext(indexName, snapshot.schema(), System.currentTimeMillis(), deadline);
+    long nowMillis = System.currentTimeMillis();
+    // The snapshot would read its own clock, and the quickest searches would feel a second reading.
+    if (nowMillis != intactAtMillis) {
+      snapshot.ensureIntact();
+      intactAtMillis = nowMillis;
+    }
+    return new QueryContext(indexName, snapshot.schema(), nowMillis, deadline);
   }
 
   /// Loads the document that a hit from [#top] names.

@@ -68,6 +68,23 @@ class SearchIndexTest {
   }
 
   @Test
+  void anOpenSearcherGivesNoAnswerFromAFileThatHasBeenCut() throws Exception {
+    try (var index = SearchIndex.open(directory)) {
+      index.index("1", "{\"title\": \"whale\"}");
+      index.refresh();
+      try (Searcher searcher = index.searcher();
+          var all = Files.find(directory, 3, (path, _) -> path.toString().endsWith(".seg"))) {
+        assertThat(searcher.count(Query.term("title", "whale"))).isOne();
+        Files.write(all.findFirst().orElseThrow(), new byte[0]);
+        // The last look at the file holds good for less than this.
+        Thread.sleep(3);
+        assertThatThrownBy(() -> searcher.count(Query.term("title", "whale")))
+            .hasMessageContaining("_0.seg is corrupt");
+      }
+    }
+  }
+
+  @Test
   void innerHitsShowNothingThatTheirSearchMayNotSee() throws IOException {
     try (var index = SearchIndex.open(directory)) {
       index.index("shown", "{\"shelf\": 1, \"open\": true}");

@@ -20,7 +20,7 @@ import shardbook.tests.processes.NodeProcess;
 /// What a node holds that it could leak. It is read from Linux's `/proc` where possible, so that
 /// the node is not its own witness.
 enum Footprint {
-  HEAP("Heap after a full collection, MB", 2),
+  HEAP("Heap after a full collection, MB", 1),
   RESIDENT("Resident memory, MB", 16),
   CODE("Compiled code, MB", 2),
   METASPACE("Classes and their metadata, MB", 2),
@@ -79,6 +79,8 @@ enum Footprint {
   }
 
   private static long liveHeap(NodeProcess node) throws IOException, InterruptedException {
+    // The caches take hours to reach their limits, and until then would pass for a leak.
+    node.call("POST", "/_cache/clear", "");
     jcmd(node, "GC.run");
     var stats = node.call("GET", "/_nodes/_local/stats/jvm", "");
     return stats.findValue("heap_used_in_bytes").asLong();
