@@ -95,10 +95,12 @@ public record ClusterState(
     return !indices.containsKey(name) && !named(name).isEmpty();
   }
 
-  /// The index of this shard, unless it has been deleted.
+  /// The index of this shard, unless it has been deleted. Nor is there one if it has no such shard,
+  /// as the id of a scroll or point in time may claim.
   public Optional<IndexMetadata> indexOf(ShardId shard) {
     return Optional.ofNullable(indices.get(shard.index()))
-        .filter(index -> index.uuid().equals(shard.uuid()));
+        .filter(index -> index.uuid().equals(shard.uuid()))
+        .filter(index -> shard.number() < index.routing().size());
   }
 
   public Optional<ShardRouting> routing(ShardId shard) {

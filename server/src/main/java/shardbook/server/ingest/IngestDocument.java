@@ -155,7 +155,9 @@ public final class IngestDocument {
   private static List<String> stepsOf(String path) {
     String inner = path.startsWith("_source.") ? path.substring("_source.".length()) : path;
     List<String> steps = Arrays.asList(inner.split("\\.", -1));
-    if (steps.contains("")) {
+    // Half of a surrogate pair would make a key that no parser reads back.
+    if (steps.contains("")
+        || path.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
       throw new IllegalArgumentException("path [" + path + "] is not valid");
     }
     return steps;

@@ -1,5 +1,7 @@
 package shardbook.server.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
@@ -140,11 +142,11 @@ public final class Out {
   }
 
   public void field(String name, long value) {
-    run(() -> json.writeNumberField(name, value));
+    run(() -> json.writeNumberField(wellFormed(name), value));
   }
 
   public void field(String name, boolean value) {
-    run(() -> json.writeBooleanField(name, value));
+    run(() -> json.writeBooleanField(wellFormed(name), value));
   }
 
   /// Writes the field unless its value is null.
@@ -185,7 +187,18 @@ public final class Out {
   }
 
   private void name(String name) {
-    run(() -> json.writeFieldName(name));
+    run(() -> json.writeFieldName(wellFormed(name)));
+  }
+
+  /// A user's string can become a key, as that of a keyed range does. Parsers take half of a
+  /// surrogate pair in a string but not in a key, so there it is written as `?`.
+  private static String wellFormed(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      if (Character.isSurrogate(name.charAt(i))) {
+        return new String(name.getBytes(UTF_8), UTF_8);
+      }
+    }
+    return name;
   }
 
   private static void run(Step step) {

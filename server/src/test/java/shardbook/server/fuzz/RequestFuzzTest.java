@@ -14,6 +14,8 @@ import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import shardbook.cluster.read.ContextId;
+import shardbook.cluster.state.ShardId;
 import shardbook.index.settings.Settings;
 import shardbook.server.Server;
 import shardbook.server.fuzz.Line.Reply;
@@ -85,6 +87,29 @@ class RequestFuzzTest {
         assertThat(reply.status()).as(seed + reply.text()).isLessThan(300);
       }
     }
+  }
+
+  @Test
+  void whatLongRunsHaveFoundStaysMended(@TempDir Path folder) throws IOException {
+    var settings = Map.of("path.data", folder.toString(), "http.port", "0");
+    try (var server = Server.start(Settings.of(settings));
+        var opened = new Line(server.uri())) {
+      line = opened;
+      Sample.in("library.txt").forEach(step -> check(step, ""));
+      Sample.in("found.txt").forEach(found -> check(found, ""));
+      check(Sample.of("GET /_search {\"pit\":{\"id\":\"" + idOfAShardTooMany() + "\"}}"), "");
+    }
+    assertThat(faults.values()).isEmpty();
+  }
+
+  private String idOfAShardTooMany() throws IOException {
+    Reply opened = line.send(Sample.of("POST /books/_pit?keep_alive=1m"), PATIENCE);
+    var id =
+        ContextId.decode(
+            ContextId.Kind.POINT_IN_TIME, Verdict.read(opened.text()).path("id").asText());
+    ContextId.Part part = id.parts().getFirst();
+    var forged = new ContextId.Part(new ShardId("books", part.shard().uuid(), 99), part.runId());
+    return new ContextId(id.kind(), id.holder(), id.key(), 0, List.of(part, forged)).encode();
   }
 
   /// Sends requests until they have left the node unfit for more.

@@ -50,7 +50,8 @@ final class Verdict {
         return Optional.of("unclear: " + reason);
       }
     }
-    if (reply.text().contains("internal_server_error") || isOurFault(sample, reply)) {
+    if (answer.findValuesAsText("type").contains("internal_server_error")
+        || isOurFault(sample, reply)) {
       return Optional.of("status " + reply.status() + ": " + answer.at("/error/root_cause"));
     }
     if (reply.status() >= 400

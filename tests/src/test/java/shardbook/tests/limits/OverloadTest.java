@@ -26,13 +26,21 @@ class OverloadTest {
   private static final int CLIENTS = Integer.getInteger("clients", 48);
   private static final int REQUESTS_EACH = Integer.getInteger("requests", 3);
   private static final Pattern ERROR = Pattern.compile("\\b\\w+_(exception|error)(?=\")");
+
+  /// On a starved machine a replica may be too slow and be dropped, which a write that succeeds
+  /// reports. It must then be built again.
+  private static final Pattern LOST_COPY = Pattern.compile("\\w+\",\"reason\":\"the copy on ");
+
   private static final Pattern CREATED = Pattern.compile("\"result\":\"created\"");
   private static final String REFUSED = "es_rejected_execution|search_phase_execution";
 
   private static final String PROSE = each(150, " ", i -> "w" + i);
 
+  private static final String ANALYSIS =
+      "'max_ngram_diff':50,'analysis':{'tokenizer':{'g':{'type':'ngram','max_gram':50}},'analyzer':{'g':{'tokenizer':'g'}}}";
+
   private static final String MAPPING =
-      "'mappings':{'properties':{'t':{'type':'text'},'k':{'type':'keyword'},'n':{'type':'long'}}}";
+      "'mappings':{'properties':{'t':{'type':'text'},'k':{'type':'keyword'},'n':{'type':'long'},'g':{'type':'text','analyzer':'g'}}}";
 
   private static final List<Call> HEAVY =
       List.of(
@@ -59,6 +67,13 @@ class OverloadTest {
   private static final List<Call> BULKS =
       List.of(Call.of("POST /w/_bulk", bulk(3000)), Call.of("POST /w/_bulk", bulk(8000)));
 
+  /// Each is many times its size once analyzed, and a replica cannot refuse it.
+  private static final List<Call> DOCUMENTS =
+      List.of(
+          HEAVY.get(1),
+          HEAVY.get(2),
+          Call.of("POST /w/_doc", "{'g':'" + each(800, "", i -> "w" + i) + "'}"));
+
   private final LongAdder acknowledged = new LongAdder();
 
   @Test
@@ -81,6 +96,7 @@ class OverloadTest {
       List<NodeProcess> nodes = cluster.names().stream().map(cluster::node).toList();
       floodAndRecover(nodes, HEAVY);
       floodAndRecover(nodes, BULKS);
+      floodAndRecover(nodes, DOCUMENTS);
       cluster.awaitGreen();
       assertEveryWriteIsOn(nodes);
     }
@@ -109,8 +125,13 @@ class OverloadTest {
     List.of(
             Call.of(
                 "PUT /r",
-                "{'settings':{'number_of_shards':3,'number_of_replicas':0}," + MAPPING + "}"),
-            Call.of("PUT /w", "{'settings':{'number_of_shards':6}," + MAPPING + "}"),
+                "{'settings':{'number_of_shards':3,'number_of_replicas':0,"
+                    + ANALYSIS
+                    + "},"
+                    + MAPPING
+                    + "}"),
+            Call.of(
+                "PUT /w", "{'settings':{'number_of_shards':6," + ANALYSIS + "}," + MAPPING + "}"),
             Call.of("POST /r/_bulk", bulk(8000)),
             Call.of("PUT /r/_doc/long?refresh", "{'t':'" + "a ".repeat(150_000) + "'}"))
         .forEach(call -> call.to(node).isWhole());
@@ -144,7 +165,12 @@ class OverloadTest {
   private boolean isRefused(Call call, NodeProcess node) {
     Reply reply = call.to(node);
     assertThat(reply.status()).as("%s: %s", call, reply).isIn(200, 201, 429);
-    assertThat(ERROR.matcher(reply.text()).results().map(MatchResult::group).distinct())
+    assertThat(
+            ERROR
+                .matcher(LOST_COPY.matcher(reply.text()).replaceAll(""))
+                .results()
+                .map(MatchResult::group)
+                .distinct())
         .as("%s: %s", call, reply)
         .allMatch(error -> error.matches("(" + REFUSED + ")_exception"));
     acknowledged.add(CREATED.matcher(reply.text()).results().count());
