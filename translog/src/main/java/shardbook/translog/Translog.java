@@ -209,11 +209,8 @@ public final class Translog implements Closeable {
 
   /// Deletes the generations that hold nothing above a sequence number. Only call this once a
   /// durable commit covers that number.
-  public void trim(long seqNo) throws IOException {
-    trim(seqNo, 0);
-  }
-
-  /// The same, but spares the newest of those generations, as far as they fit in so many bytes.
+  ///
+  /// @param sparedBytes the newest of those generations stay, as far as they fit in this
   public synchronized void trim(long seqNo, long sparedBytes) throws IOException {
     checkUsable();
     int needless = older.size() + 1 - Generation.neededAfter(seqNo, generations()).size();

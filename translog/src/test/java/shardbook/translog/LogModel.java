@@ -72,7 +72,7 @@ final class LogModel {
         log.sync();
         settle(entries());
         committedSeqNo = Math.max(committedSeqNo, entries().size() - 1L - leave);
-        log.trim(committedSeqNo);
+        log.trim(committedSeqNo, 0);
       }
     }
     // The log may have synced more than we know of, but what it calls synced must be settled.

@@ -147,7 +147,7 @@ class TranslogTest {
     log.close();
     assertThat(disk.syncs() - syncs).isEqualTo(2);
     assertThatThrownBy(log::sync).hasMessageContaining("is closed");
-    assertThatThrownBy(() -> log.trim(0)).hasMessageContaining("is closed");
+    assertThatThrownBy(() -> log.trim(0, 0)).hasMessageContaining("is closed");
     assertThatThrownBy(() -> log.replay(-1)).hasMessageContaining("is closed");
   }
 
@@ -228,12 +228,12 @@ class TranslogTest {
     assertThat(log.stats(2)).isEqualTo(new TranslogStats(4, 3 * 12288 + 4 * 37, 1, 2 * 37, 3, 2));
 
     try (Replay replay = log.replay(-1)) {
-      log.trim(2);
+      log.trim(2, 0);
       assertThat(disk.list(DIRECTORY)).containsExactly("translog-2.log", "translog-3.log");
       assertThat(replay.next().seqNo()).isZero();
     }
     assertThatThrownBy(() -> log.replay(0)).hasMessageContaining("no longer reaches back to 1");
-    log.trim(3);
+    log.trim(3, 0);
     assertThat(log.stats(3)).isEqualTo(new TranslogStats(0, 12288, 0, 0, 1, 2));
   }
 
