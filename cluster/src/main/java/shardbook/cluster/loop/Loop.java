@@ -33,6 +33,11 @@ public final class Loop implements Executor {
     } while (unfinished.decrementAndGet() > 0);
   }
 
+  /// Whether events are waiting behind the one that is running.
+  public boolean hasBacklog() {
+    return !events.isEmpty();
+  }
+
   /// Makes an event of the future's outcome.
   public <T> void when(CompletableFuture<T> future, Consumer<T> done, Consumer<Throwable> failed) {
     var _ =

@@ -55,17 +55,18 @@ final class Visit implements Line {
   /// @param oneGet runs the get of one document
   CompletableFuture<Finding> ask(
       Errand errand, Question<?> question, Executor briefly, Executor oneGet) {
-    Executor threads =
-        switch (question) {
-          case Question.Fetch _, Question.Keep _ -> briefly;
-          case Question.Get get when get.refresh() -> services.environment.maintenance();
-          case Question.Get get when get.ids().size() == 1 -> oneGet;
-          default -> services.environment.reads();
-        };
     CompletableFuture<?> able =
         question instanceof Question.Get get && get.seesEveryWrite()
             ? ready.thenCompose(_ -> ShardGets.whenAble(services.shards, errand.home()))
             : ready;
+    Executor threads =
+        switch (question) {
+          case Question.Fetch _, Question.Keep _ -> briefly;
+          case Question.Get get when get.refresh() -> services.environment.maintenance();
+          // One that has to wait would run on the thread that applies the cluster state.
+          case Question.Get get when get.ids().size() == 1 && able.isDone() -> oneGet;
+          default -> services.environment.reads();
+        };
     return able.thenApplyAsync(_ -> answerOrExplain(errand, question), threads);
   }
 

@@ -101,10 +101,13 @@ final class Post {
     when(host.network().ask(node.address(), request, limit), done, failed);
   }
 
-  /// Where to analyse or index. A brief job may run at once, but still ends as a later event.
+  /// Where to analyse or index. A brief job may run at once, but still ends as a later event. Not
+  /// if others are waiting for the loop: then there is work for several cores.
   Executor writers(boolean brief) {
     Environment environment = host.environment();
-    return brief ? environment.briefly(environment.writes()) : environment.writes();
+    return brief && !loop.hasBacklog()
+        ? environment.briefly(environment.writes())
+        : environment.writes();
   }
 
   /// Runs a job on a worker. If it throws, the copy fails.
