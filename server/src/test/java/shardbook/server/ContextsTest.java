@@ -2,6 +2,7 @@ package shardbook.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Year;
 import java.time.ZoneOffset;
 import org.junit.jupiter.api.BeforeEach;
@@ -105,6 +106,18 @@ class ContextsTest {
   void aLongMultiSearchDoesNotOverflowTheQueue() {
     node.send("POST /books/_msearch", "{}\n{'size':0}\n".repeat(1500))
         .has("/responses/1499/status", "200");
+  }
+
+  @Test
+  void aScrollGoesOnFromARequestAsDeepAsAllowed() {
+    String meta = "{'a':".repeat(997) + "1" + "}".repeat(997);
+    String body = "{'aggs':{'last':{'max':{'field':'year'},'meta':" + meta + "}}}";
+    JsonNode id =
+        node.send("POST /books/_search?scroll=1m&size=1&filter_path=_scroll_id", body)
+            .at("/_scroll_id");
+    assertThat(node.send("POST /_search/scroll", "{'scroll_id':" + id + "}").is(200).ids())
+        .hasSize(1);
+    node.send("DELETE /_search/scroll/_all").is(200);
   }
 
   @Test

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.HashMap;
+import java.util.List;
+import java.util.stream.Stream;
 import shardbook.server.dialect.Search;
 import shardbook.server.dialect.SearchCall;
 import shardbook.server.json.Json;
@@ -29,10 +31,11 @@ final class ScrollMemo {
 
   private ScrollMemo() {}
 
+  /// Two lines of JSON. In one object, the body could nest deeper than we read.
   static String of(JsonNode body, Parameters url) {
-    ObjectNode memo = JsonNodeFactory.instance.objectNode();
-    url.all().forEach(memo.putObject("url")::put);
-    return (body.isObject() ? memo.set("body", body) : memo).toString();
+    ObjectNode options = JsonNodeFactory.instance.objectNode();
+    url.all().forEach(options::put);
+    return options + "\n" + body;
   }
 
   static Search recall(String memo) {
@@ -40,9 +43,10 @@ final class ScrollMemo {
   }
 
   private static Search parse(String memo) {
-    JsonNode json = Json.read(memo.getBytes(UTF_8));
+    List<JsonNode> lines =
+        Stream.of(memo.split("\n", 2)).map(line -> Json.read(line.getBytes(UTF_8))).toList();
     var url = new HashMap<String, String>();
-    json.path("url").properties().forEach(each -> url.put(each.getKey(), each.getValue().asText()));
-    return SearchCall.parse(null, json.path("body"), Parameters.none().with(url)).search();
+    lines.getFirst().forEachEntry((name, value) -> url.put(name, value.asText()));
+    return SearchCall.parse(null, lines.getLast(), Parameters.none().with(url)).search();
   }
 }

@@ -74,7 +74,10 @@ public final class Table<R> {
     String time = url.text("time");
     this.unitTime = time == null ? null : Units.time("1" + time, "time");
     this.order =
-        url.list("s").stream().map(this::key).reduce((_, _) -> 0, Comparator::thenComparing);
+        url.list("s").stream()
+            .distinct()
+            .map(this::key)
+            .reduce((_, _) -> 0, Comparator::thenComparing);
     List<String> headings = url.list("h");
     headings.forEach(this::show);
     if (headings.isEmpty()) {
