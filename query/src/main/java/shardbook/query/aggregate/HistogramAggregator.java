@@ -92,22 +92,27 @@ final class HistogramAggregator implements Aggregator {
   }
 
   private void add(Batch pairs, long[] codes) {
-    toKeys(codes, pairs.size);
     if (values.areMany() || !hard.areOpen()) {
-      tally.addSome(pairs, codes, key -> isWithinHardBounds(startOf(key)));
+      tally.addSome(pairs, toKeys(codes, pairs.size), key -> isWithinHardBounds(startOf(key)));
+    } else if (ruler != null
+        && ruler.steps() instanceof Steps.Even even
+        && tally.onlyCounts(pairs)) {
+      even.count(codes, pairs.size, tally.numbering.counts);
     } else {
-      tally.add(pairs, codes);
+      tally.add(pairs, toKeys(codes, pairs.size));
     }
   }
 
-  private void toKeys(long[] codes, int n) {
+  /// Overwrites the codes.
+  private long[] toKeys(long[] codes, int n) {
     if (ruler != null) {
       ruler.steps().find(codes, n, 0, codes);
-      return;
+    } else {
+      for (int i = 0; i < n; i++) {
+        codes[i] = Double.doubleToLongBits(interval.floor(column.decode(codes[i])));
+      }
     }
-    for (int i = 0; i < n; i++) {
-      codes[i] = Double.doubleToLongBits(interval.floor(column.decode(codes[i])));
-    }
+    return codes;
   }
 
   private double startOf(long key) {

@@ -54,8 +54,20 @@ sealed interface Steps {
     @Override
     public void find(long[] codes, int n, int first, long[] steps) {
       for (int i = 0; i < n; i++) {
-        steps[i] = first + Math.unsignedMultiplyHigh(codes[i] - origin, reciprocal);
+        steps[i] = first + stepOf(codes[i]);
       }
+    }
+
+    /// Adds one to the count of each code's step. In one loop, the processor multiplies for the
+    /// next code while it waits for a count.
+    void count(long[] codes, int n, int[] counts) {
+      for (int i = 0; i < n; i++) {
+        counts[(int) stepOf(codes[i])]++;
+      }
+    }
+
+    private long stepOf(long code) {
+      return Math.unsignedMultiplyHigh(code - origin, reciprocal);
     }
   }
 

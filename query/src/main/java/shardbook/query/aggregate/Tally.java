@@ -60,10 +60,15 @@ final class Tally {
     children.forEach((_, child) -> child.enter(segment));
   }
 
+  /// Whether adding these pairs comes to no more than raising counts in the first row of a grid.
+  boolean onlyCounts(Batch pairs) {
+    return children.isEmpty() && pairs.bound == 1 && numbering instanceof Numbering.Grid;
+  }
+
   /// Puts each pair's document in the bucket for its owner and key.
   void add(Batch pairs, long[] keys) {
-    if (children.isEmpty() && pairs.bound == 1 && numbering instanceof Numbering.Grid grid) {
-      grid.countInFirstRow(keys, pairs.size);
+    if (onlyCounts(pairs)) {
+      ((Numbering.Grid) numbering).countInFirstRow(keys, pairs.size);
       return;
     }
     finer.buckets = place.memory.grow(finer.buckets, pairs.size);

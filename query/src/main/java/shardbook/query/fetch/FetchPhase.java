@@ -48,10 +48,13 @@ public final class FetchPhase {
   /// The hits in the same order. Those that the deadline overtakes come with their documents alone.
   public static List<Fetched> run(
       SearchRequest request, QueryContext context, List<LiveSegment> segments, List<Hit> hits) {
+    if (hits.isEmpty()) {
+      return List.of();
+    }
     int[] docs = hits.stream().mapToInt(Hit::doc).toArray();
     List<FoundDocument> documents = load(segments, docs, context.deadline(), context.memory());
     var fetched = new ArrayList<Fetched>(documents.size());
-    if (!hits.isEmpty() && Details.areWanted(request)) {
+    if (Details.areWanted(request)) {
       try {
         var details = new Details(request, context, segments);
         for (int i = 0; i < documents.size(); i++) {
