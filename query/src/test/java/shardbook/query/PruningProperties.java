@@ -80,7 +80,7 @@ class PruningProperties {
   private Query query(int depth) {
     String field = pick("text", "text", "text", "title");
     Query query =
-        switch (random.nextInt(depth == 0 ? 9 : 16)) {
+        switch (random.nextInt(depth == 0 ? 9 : 17)) {
           case 0 -> Query.term(field, word());
           case 1 -> Query.match(field, words(2, 3));
           case 2 -> Query.match(field, words(4, 12));
@@ -93,9 +93,18 @@ class PruningProperties {
           case 9 -> Query.or(query(depth - 1), query(depth - 1));
           case 10 -> rescored(query(depth - 1), query(depth - 1));
           case 11, 12 -> Query.match(field, words(1, 5)).where(filter());
+          case 13 -> oneRequired(field);
           default -> bool(() -> query(depth - 1));
         };
     return query.boosted(pick(1f, 1f, 1f, 1f, 1f, 0f, 0.3f, 7f));
+  }
+
+  /// `+a b c`, or `+a b c -d`.
+  private Query oneRequired(String field) {
+    Supplier<Query> term = () -> Query.term(field, word()).boosted(pick(1f, 20f));
+    List<Query> optional = Stream.generate(term).limit(pick(1, 3)).toList();
+    List<Query> excluded = Stream.generate(term).limit(pick(0, 0, 1)).toList();
+    return new Query.Bool(List.of(term.get()), optional, List.of(), excluded, null);
   }
 
   private Query spelled(String field) {

@@ -102,7 +102,7 @@ public record Counter(int index, LiveSegment segment, Scratch scratch) {
   private long anyOf(List<Plan> clauses, long limit) {
     var lists = new ArrayList<Postings>();
     for (Plan clause : clauses) {
-      boolean isOr = Outline.isOrOfTerms(clause);
+      boolean isOr = Shape.isOrOfTerms(clause);
       if (!addLists(isOr ? ((Plan.Bool) clause).should() : List.of(clause), lists)) {
         return NO_SHORTCUT;
       }
@@ -116,7 +116,7 @@ public record Counter(int index, LiveSegment segment, Scratch scratch) {
     terms.addAll(bool.filter());
     var any = new ArrayList<Postings>();
     int or = terms.size() - 1;
-    while (or >= 0 && !Outline.isOrOfTerms(terms.get(or))) {
+    while (or >= 0 && !Shape.isOrOfTerms(terms.get(or))) {
       or--;
     }
     if (or >= 0 && terms.remove(or) instanceof Plan.Bool inner) {

@@ -20,21 +20,29 @@ final class Outline {
   private final int segment;
   private final Scratch scratch;
   private final List<BoundedTerm> terms = new ArrayList<>();
-  private final boolean isUnion;
-  private final boolean isFilteredUnion;
-  private final boolean isExact;
-  private boolean isRival;
+  private final List<BoundedTerm> carriers;
+  private final Shape shape;
+  private final boolean isRival;
   private double slack;
   private int leaves;
   private int uniformLeaves;
 
   Outline(Plan plan, int segment, Scratch scratch) {
+    this(plan, segment, scratch, false);
+  }
+
+  private Outline(Plan plan, int segment, Scratch scratch, boolean isRival) {
     this.segment = segment;
     this.scratch = scratch;
+    this.isRival = isRival;
     add(plan);
-    isExact = isOneSum(plan);
-    isUnion = isExact && matchesByAnyTerm(plan);
-    isFilteredUnion = isExact && !isUnion && matchesByAnyTermIfAllowed(plan);
+    Shape own = Shape.of(plan);
+    shape = isRival ? Shape.BOUND : own;
+    if (Shape.decidingTerm(plan) instanceof Plan.Term deciding && size(deciding.term()) > 0) {
+      carriers = List.of(terms.getFirst());
+    } else {
+      carriers = own == Shape.UNION ? terms : List.of();
+    }
   }
 
   /// An outline for each clause of a `dis_max`, or none if the plan is something else.
@@ -52,15 +60,14 @@ final class Outline {
     var rivals = new ArrayList<Outline>();
     double allBounds = 0;
     for (Plan clause : clauses) {
-      var rival = new Outline(clause, segment, scratch);
-      if (!needsATerm(clause) || rival.slack > 0) {
+      var rival = new Outline(clause, segment, scratch, true);
+      if (!Shape.needsATerm(clause) || rival.slack > 0) {
         return List.of();
       }
       allBounds += Sieve.sumOfBounds(rival.terms);
       rivals.add(rival);
     }
     for (Outline rival : rivals) {
-      rival.isRival = true;
       rival.slack = tieBreaker * (allBounds - Sieve.sumOfBounds(rival.terms));
     }
     rivals.sort(Comparator.comparingDouble(rival -> -Sieve.sumOfBounds(rival.terms)));
@@ -154,57 +161,6 @@ final class Outline {
     leaves++;
   }
 
-  /// Whether every match has one of the plan's scoring terms, so that some list leads to it.
-  private static boolean needsATerm(Plan plan) {
-    return switch (plan) {
-      case Plan.Term _ -> true;
-      case Plan.Phrase phrase -> phrase.slop() == 0;
-      case Plan.Bool bool ->
-          bool.must().stream().anyMatch(Outline::needsATerm)
-              || (bool.minimum() > 0 && bool.should().stream().allMatch(Outline::needsATerm));
-      default -> false;
-    };
-  }
-
-  private static boolean isOneSum(Plan plan) {
-    if (plan instanceof Plan.Bool bool) {
-      return (bool.must().isEmpty() && areTerms(bool.should()))
-          || (bool.should().isEmpty() && areTerms(bool.must()))
-          || (bool.should().isEmpty()
-              && bool.must().size() == 1
-              && isOneSum(bool.must().getFirst()));
-    }
-    return plan instanceof Plan.Term;
-  }
-
-  private static boolean areTerms(List<Plan> plans) {
-    for (Plan plan : plans) {
-      if (!(plan instanceof Plan.Term)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static boolean matchesByAnyTerm(Plan plan) {
-    return !(plan instanceof Plan.Bool bool)
-        || (bool.minimum() == 1 && bool.filter().isEmpty() && bool.mustNot().isEmpty());
-  }
-
-  private static boolean matchesByAnyTermIfAllowed(Plan plan) {
-    return plan instanceof Plan.Bool bool
-        && (bool.must().isEmpty()
-            ? bool.minimum() == 1
-            : bool.must().size() == 1 && matchesByAnyTerm(bool.must().getFirst()));
-  }
-
-  static boolean isOrOfTerms(Plan plan) {
-    return plan instanceof Plan.Bool bool
-        && bool.must().isEmpty()
-        && matchesByAnyTerm(bool)
-        && areTerms(bool.should());
-  }
-
   List<BoundedTerm> terms() {
     return terms;
   }
@@ -214,19 +170,8 @@ final class Outline {
     return slack;
   }
 
-  /// Whether a match's score is exactly the sum over [#terms], and not only bounded by it.
-  boolean isExact() {
-    return isExact && !isRival;
-  }
-
-  /// Whether, besides, any document that has one of the terms matches.
-  boolean isUnion() {
-    return isUnion && !isRival;
-  }
-
-  /// The same, but only for the documents that some filters allow.
-  boolean isFilteredUnion() {
-    return isFilteredUnion && !isRival;
+  Shape shape() {
+    return shape;
   }
 
   /// Whether it is one of [#ofRivals], and so bounds only the documents whose best clause it is.
@@ -234,10 +179,9 @@ final class Outline {
     return isRival;
   }
 
-  /// Whether any document that has one of the terms scores at least what that term gives it, if it
-  /// matches the plan at all.
-  boolean isCarriedByAnyTerm() {
-    return isUnion;
+  /// The terms that each make a document match, with at least the score that they give it.
+  List<BoundedTerm> carriers() {
+    return carriers;
   }
 
   /// Whether every match scores the same, so that the first ones are the best.

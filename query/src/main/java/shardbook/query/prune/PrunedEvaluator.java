@@ -1,5 +1,8 @@
 package shardbook.query.prune;
 
+import static shardbook.query.prune.Shape.FILTERED_UNION;
+import static shardbook.query.prune.Shape.UNION;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,7 +19,7 @@ import shardbook.segment.LiveSegment;
 /// Finds a segment's best hits while scoring as few documents as it can.
 ///
 /// It has two moves. A *pass* leads with one term's best unread postings and looks those documents
-/// up in the other terms, which lowers that term's bound. A *walk* goes through the matches in
+/// up in the other terms, which lowers that term's bound. A *scan* goes through the matches in
 /// order, as the plain evaluator does; it is for counting, and for when no pass is worth its price.
 /// Either way, a batch goes through the [Sieve] and only what survives is scored in full.
 ///
@@ -41,7 +44,7 @@ public final class PrunedEvaluator {
 
   private final int[] docs;
   private final double[] sums;
-  private int walked;
+  private int scanned;
 
   /// @param index the segment's place in the snapshot that the plan was bound to
   /// @param base the number, in the shard, of the segment's first document
@@ -88,23 +91,24 @@ public final class PrunedEvaluator {
   private long rankAndCount(long limit) {
     long matches = limit < 0 ? 0 : new Counter(index, segment, scratch).count(plan, limit);
     if (outline.isUniform()) {
-      walkPastTheFirstHits();
+      scanPastTheFirstHits();
       return matches != Counter.NO_SHORTCUT
           ? matches
-          : walked + matcher.countRest(segment.deletions(), limit - walked);
+          : scanned + matcher.countRest(segment.deletions(), limit - scanned);
     }
-    List<Outline> rivals = isWide() ? Outline.ofRivals(plan, index, scratch) : List.of();
-    // Where passes can do all the ranking, the one walk that a matcher has in it is free to count.
-    boolean needsNoWalk = !rivals.isEmpty() || (outline.isFilteredUnion() && isWide());
-    if (matches == Counter.NO_SHORTCUT && needsNoWalk) {
+    boolean isWide = isWide();
+    List<Outline> rivals = isWide ? Outline.ofRivals(plan, index, scratch) : List.of();
+    // Where passes can do all the ranking, the one scan that a matcher has in it is free to count.
+    boolean needsNoScan = !rivals.isEmpty() || (isWide && outline.shape() == FILTERED_UNION);
+    if (matches == Counter.NO_SHORTCUT && needsNoScan) {
       matches = matcher.countRest(segment.deletions(), limit);
     } else if (matches == Counter.NO_SHORTCUT) {
-      while (walked <= limit) {
-        if (!walk()) {
-          return walked;
+      while (scanned <= limit) {
+        if (!scan()) {
+          return scanned;
         }
       }
-      matches = walked;
+      matches = scanned;
     }
     if (rivals.isEmpty()) {
       rank();
@@ -114,7 +118,7 @@ public final class PrunedEvaluator {
     return matches;
   }
 
-  /// Whether no term's list is longer than a walk would be.
+  /// Whether no term's list is longer than a scan would be.
   private boolean isWide() {
     for (BoundedTerm term : unread) {
       if (term.whole().cost() > matcher.cost()) {
@@ -125,10 +129,8 @@ public final class PrunedEvaluator {
   }
 
   private void rankEach(List<Outline> rivals) {
-    for (Outline rival : rivals) {
-      if (plan instanceof Plan.DisMax && rival.isCarriedByAnyTerm()) {
-        seedFrom(rival);
-      }
+    if (plan instanceof Plan.DisMax) {
+      rivals.forEach(this::seedFrom);
     }
     for (Outline rival : rivals) {
       follow(rival);
@@ -138,31 +140,30 @@ public final class PrunedEvaluator {
     }
   }
 
-  private void seedFrom(Outline union) {
+  private void seedFrom(Outline source) {
     if (segment.deletions().count() == 0) {
-      union.terms().forEach(term -> contest.seed(term.reachedBy(top.capacity())));
+      source.carriers().forEach(term -> contest.seed(term.reachedBy(top.capacity())));
     }
   }
 
   /// Later documents lose every tie, so when all score alike only the first few can get in.
-  private void walkPastTheFirstHits() {
+  private void scanPastTheFirstHits() {
     boolean more = true;
-    while (more && walked < top.capacity()) {
-      more = walk();
+    while (more && scanned < top.capacity()) {
+      more = scan();
     }
   }
 
   private void rank() {
-    if (outline.isUnion()) {
-      seedFrom(outline);
-    }
+    seedFrom(outline);
+    Shape shape = outline.shape();
     while (isHopeLeft()) {
       BoundedTerm lead = bestLead();
       if (lead == null) {
-        if (outline.isUnion() || (outline.isFilteredUnion() && unread.isEmpty()) || !walk()) {
+        if ((shape.isUnion() && unread.isEmpty()) || !scan()) {
           return;
         }
-      } else if (outline.isUnion() && !lead.hasTierLeft() && Windows.suit(unread, contest)) {
+      } else if (shape == UNION && !lead.hasTierLeft() && Windows.suit(unread, contest)) {
         new Windows(unread, contest, scratch).run(docs, sums);
         return;
       } else {
@@ -175,15 +176,16 @@ public final class PrunedEvaluator {
     return Sieve.sumOfBounds(unread) + outline.slack() >= contest.floor();
   }
 
-  /// The term whose next list lowers the bounds most for its length, if that beats walking.
+  /// The term whose next list lowers the bounds most for its length, if that beats scanning.
   private @Nullable BoundedTerm bestLead() {
     // With a single term and a threshold, one pass can finish the search. Else it may take many.
     boolean decisive = outline.terms().size() == 1 && top.isFull();
-    long longest = decisive || outline.isFilteredUnion() ? matcher.cost() : matcher.cost() / 4;
+    long longest =
+        decisive || outline.shape() == FILTERED_UNION ? matcher.cost() : matcher.cost() / 4;
     BoundedTerm best = null;
     for (BoundedTerm term : unread) {
       boolean affordable =
-          outline.isUnion() || outline.isRival() || term.nextList().cost() <= longest;
+          outline.shape() == UNION || outline.isRival() || term.nextList().cost() <= longest;
       if (affordable && (best == null || term.gainPerPosting() > best.gainPerPosting())) {
         best = term;
       }
@@ -197,7 +199,7 @@ public final class PrunedEvaluator {
     for (int n = list.next(docs); n > 0; n = list.next(docs)) {
       scratch.deadline().check();
       double needed = contest.floor() - outline.slack();
-      int kept = outline.isFilteredUnion() ? matcher.retainAllowed(docs, n) : n;
+      int kept = outline.shape() == FILTERED_UNION ? matcher.retainAllowed(docs, n) : n;
       kept = dropThoseLackingANeededTerm(needed - lead.bound(), kept);
       Arrays.fill(sums, 0, kept, 0);
       if (kept == n) {
@@ -205,9 +207,9 @@ public final class PrunedEvaluator {
       } else {
         list.addScores(docs, kept, sums);
       }
-      kept = outline.isExact() ? contest.keepUnderCeiling(docs, sums, kept) : kept;
+      kept = outline.shape().isExact() ? contest.keepUnderCeiling(docs, sums, kept) : kept;
       kept = Sieve.sift(unread, needed, docs, sums, kept);
-      if (outline.isUnion() || outline.isFilteredUnion()) {
+      if (outline.shape().isUnion()) {
         contest.offer(docs, sums, kept);
       } else {
         scoreInFull(kept == 0 ? 0 : matcher.retain(docs, kept));
@@ -236,7 +238,7 @@ public final class PrunedEvaluator {
   }
 
   /// Takes the next batch of matches. False if there was none.
-  private boolean walk() {
+  private boolean scan() {
     scratch.deadline().check();
     int listed = matcher.next(docs);
     if (matcher instanceof PhraseMatcher phrase) {
@@ -244,10 +246,10 @@ public final class PrunedEvaluator {
       Arrays.fill(sums, 0, listed, 0);
       phrase.addScoresOfListed(docs, listed, sums);
       contest.offer(docs, sums, listed);
-      walked += segment.deletions().removeFrom(docs, listed);
+      scanned += segment.deletions().removeFrom(docs, listed);
     } else {
       int live = segment.deletions().removeFrom(docs, listed);
-      walked += live;
+      scanned += live;
       siftAndScore(live);
     }
     return listed > 0;
@@ -255,11 +257,11 @@ public final class PrunedEvaluator {
 
   private void siftAndScore(int n) {
     double needed = contest.floor() - outline.slack();
-    if (outline.isExact() || needed > 0) {
+    if (outline.shape().isExact() || needed > 0) {
       Arrays.fill(sums, 0, n, 0);
       n = Sieve.sift(unread, needed, docs, sums, n);
     }
-    if (outline.isExact()) {
+    if (outline.shape().isExact()) {
       contest.offer(docs, sums, n);
     } else {
       scoreInFull(n);
