@@ -23,7 +23,6 @@ import shardbook.index.mapping.Node.Unmapped;
 public final class DocumentParser {
   private static final ThreadLocal<TextBuffers> BUFFERS = ThreadLocal.withInitial(TextBuffers::new);
 
-  /// A thread does not keep the buffers that a larger source made it grow.
   private static final int LARGE_SOURCE_BYTES = 256 * 1024;
 
   private final Schema schema;
@@ -34,8 +33,12 @@ public final class DocumentParser {
   private @Nullable NewFields newFields;
 
   private DocumentParser(
-      Schema schema, String id, @Nullable String routing, JsonParser json, LongConsumer meter) {
-    this.document = new DocumentBuilder(BUFFERS.get(), meter);
+      Schema schema,
+      String id,
+      @Nullable String routing,
+      JsonParser json,
+      DocumentBuilder document) {
+    this.document = document;
     this.schema = schema;
     this.id = id;
     this.routing = routing;
@@ -58,11 +61,13 @@ public final class DocumentParser {
       Schema schema, String id, @Nullable String routing, byte[] source, LongConsumer meter) {
     // The source is copied to be stored, and a long string in it is decoded twice over.
     meter.accept((source.length < LARGE_SOURCE_BYTES ? 1L : 4L) * source.length);
+    TextBuffers buffers = BUFFERS.get();
     boolean reuseBuffers = false;
     try (JsonParser json = JsonParsers.STRICT.open(source)) {
-      var parser = new DocumentParser(schema, id, routing, json, meter);
+      var parser =
+          new DocumentParser(schema, id, routing, json, new DocumentBuilder(buffers, meter));
       Parsed.Ready ready = parser.read(source);
-      reuseBuffers = source.length < LARGE_SOURCE_BYTES;
+      reuseBuffers = buffers.isSmallEnoughToKeep();
       if (parser.newFields == null || parser.newFields.isEmpty()) {
         return ready;
       }

@@ -16,21 +16,33 @@ import shardbook.segment.TermSequence;
 /// A segment wants all of a field's terms in one sequence, but its values may be scattered through
 /// the source: in an array of objects, or copied from other fields.
 final class TextBuffers {
+  private static final long MOST_KEPT_BYTES = 2 << 20;
+
   private static final class Buffer {
     final TermSequence.Builder terms = new TermSequence.Builder();
     final Set<String> seen = new HashSet<>();
     String path = "";
     int ordinal;
     long nextPosition;
+    int mostBytes;
   }
 
   private final Tokens tokens = new Tokens();
   private final List<Buffer> buffers = new ArrayList<>();
   private int used;
   private @Nullable Buffer[] byOrdinal = new Buffer[16];
+  private long grownBytes;
 
   void reportGrowthTo(LongConsumer meter) {
-    tokens.reportGrowthTo(meter);
+    tokens.reportGrowthTo(bytes -> {
+      grownBytes += bytes;
+      meter.accept(bytes);
+    });
+  }
+
+  /// Nothing counts the arrays between documents, and n-grams can make them huge from a short text.
+  boolean isSmallEnoughToKeep() {
+    return grownBytes < MOST_KEPT_BYTES;
   }
 
   /// Returns about how much memory the value's terms take, here and once handed over.
@@ -90,6 +102,10 @@ final class TextBuffers {
   void drainTo(List<Field> fields) {
     for (int i = 0; i < used; i++) {
       Buffer buffer = buffers.get(i);
+      if (buffer.terms.byteCount() > buffer.mostBytes) {
+        grownBytes += 2L * (buffer.terms.byteCount() - buffer.mostBytes);
+        buffer.mostBytes = buffer.terms.byteCount();
+      }
       fields.add(new Field.Text(buffer.path, buffer.terms.build()));
       buffer.seen.clear();
       byOrdinal[buffer.ordinal] = null;
