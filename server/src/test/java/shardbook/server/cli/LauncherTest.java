@@ -77,6 +77,11 @@ class LauncherTest {
   }
 
   @Test
+  void aNodeGetsAGoalForPausesThatTheUserCanOverrule() throws Exception {
+    assertThat(launch("serve").out()).containsSubsequence("<-XX:MaxGCPauseMillis=15>", "<-Xmx1g>");
+  }
+
+  @Test
   void buildsOnlyAMissingOrStaleJarAndRunsNoneAfterAFailure() throws Exception {
     assertThat(launch().err()).startsWith("Building");
     assertThat(launch().err()).isEmpty();
