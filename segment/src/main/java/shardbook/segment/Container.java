@@ -102,15 +102,7 @@ sealed interface Container extends BatchLookup.Ids {
     @Override
     public void list(int skipped, int[] docs, int from, int to) {
       long start = address + 2L * (skipped - from);
-      int i = from;
-      for (; i + 4 <= to; i += 4) {
-        long four = bytes.getLong(start + 2L * i);
-        docs[i] = firstId | (char) four;
-        docs[i + 1] = firstId | (char) (four >>> 16);
-        docs[i + 2] = firstId | (char) (four >>> 32);
-        docs[i + 3] = firstId | (char) (four >>> 48);
-      }
-      for (; i < to; i++) {
+      for (int i = from; i < to; i++) {
         docs[i] = firstId | bytes.getChar(start + 2L * i);
       }
     }

@@ -4,7 +4,9 @@ import dk.brics.automaton.Automaton;
 import dk.brics.automaton.RunAutomaton;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import shardbook.query.Deadline;
 import shardbook.query.Query;
@@ -21,7 +23,8 @@ public final class TermPattern implements TermFilter {
 
   private final Object source;
   private final String written;
-  private final RunAutomaton automaton;
+  private final int start;
+  private final BitSet accepting = new BitSet();
 
   /// The bytes at which some state's transitions change. Those between two are of one class.
   private final char[] boundaries;
@@ -33,12 +36,14 @@ public final class TermPattern implements TermFilter {
   private TermPattern(Object source, String written, Automaton deterministic) {
     this.source = source;
     this.written = written;
-    this.automaton = new RunAutomaton(deterministic, false);
+    var automaton = new RunAutomaton(deterministic, false);
+    this.start = automaton.getInitialState();
+    IntStream.range(0, automaton.getSize()).filter(automaton::isAccept).forEach(accepting::set);
     this.boundaries = automaton.getCharIntervals();
     for (int i = 0; i < boundaries.length && boundaries[i] <= 0xff; i++) {
       Arrays.fill(classOfByte, boundaries[i], classOfByte.length, i);
     }
-    this.nextStates = new int[states() * boundaries.length];
+    this.nextStates = new int[automaton.getSize() * boundaries.length];
     Arrays.setAll(
         nextStates, i -> automaton.step(i / boundaries.length, boundaries[i % boundaries.length]));
   }
@@ -72,27 +77,27 @@ public final class TermPattern implements TermFilter {
   }
 
   public int states() {
-    return automaton.getSize();
+    return nextStates.length / boundaries.length;
   }
 
   /// About how much memory it holds.
   public long sizeInBytes() {
-    return Integer.BYTES * (2L * nextStates.length + classOfByte.length);
+    return Integer.BYTES * ((long) nextStates.length + classOfByte.length);
   }
 
   @Override
   public boolean accepts(byte[] term) {
-    int state = automaton.getInitialState();
+    int state = start;
     for (int i = 0; i < term.length && state != DEAD; i++) {
       state = step(state, term[i] & 0xff);
     }
-    return state != DEAD && automaton.isAccept(state);
+    return state != DEAD && accepting.get(state);
   }
 
   @Override
   public byte @Nullable [] after(byte[] refused) {
     int[] states = new int[refused.length + 1];
-    states[0] = automaton.getInitialState();
+    states[0] = start;
     int length = 0;
     while (length < refused.length
         && (states[length + 1] = step(states[length], refused[length] & 0xff)) != DEAD) {
@@ -113,7 +118,7 @@ public final class TermPattern implements TermFilter {
     do {
       target[length++] = (byte) next;
       state = step(state, next);
-      next = next == 0 || automaton.isAccept(state) ? DEAD : leastByte(state, 0);
+      next = next == 0 || accepting.get(state) ? DEAD : leastByte(state, 0);
     } while (next != DEAD && length < target.length);
     return Arrays.copyOf(target, length);
   }
