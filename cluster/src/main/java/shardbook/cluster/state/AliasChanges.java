@@ -1,31 +1,27 @@
 package shardbook.cluster.state;
 
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import shardbook.index.settings.Names;
 
-/// Applies the steps of a change to aliases.
+/// Applies the steps of a change to aliases. Each index's aliases are copied once, however many
+/// steps edit them.
 final class AliasChanges {
-  private AliasChanges() {}
+  private final Map<String, SortedMap<String, Alias>> edited = new HashMap<>();
+  private ClusterState state;
+
+  private AliasChanges(ClusterState state) {
+    this.state = state;
+  }
 
   static ClusterState apply(ClusterState state, List<AliasAction> actions) {
-    ClusterState next = state;
-    for (AliasAction action : actions) {
-      List<IndexMetadata> indices = Access.ALTER.to(action.indices().resolve(next, false));
-      if (indices.isEmpty()) {
-        throw ClusterException.noSuchIndex(String.join(",", action.indices().expressions()));
-      }
-      next =
-          switch (action) {
-            case AliasAction.Add add ->
-                edit(next, indices, all -> all.put(add.alias(), add.definition()));
-            case AliasAction.Remove remove -> remove(next, indices, remove);
-            case AliasAction.RemoveIndex remove -> Changes.deleteIndices(next, remove.indices());
-          };
-    }
+    var changes = new AliasChanges(state);
+    actions.forEach(changes::take);
+    ClusterState next = changes.result();
     // Checked at the end, because moving the write index passes through having two.
     for (AliasAction action : actions) {
       if (action instanceof AliasAction.Add add) {
@@ -40,26 +36,44 @@ final class AliasChanges {
     return next;
   }
 
-  private static ClusterState remove(
-      ClusterState state, List<IndexMetadata> indices, AliasAction.Remove remove) {
-    String pattern = remove.aliasPattern();
-    ClusterState next =
-        edit(state, indices, all -> all.keySet().removeIf(alias -> Names.matches(pattern, alias)));
-    if (remove.mustExist() && next.equals(state)) {
-      throw missing(List.of(pattern));
+  private void take(AliasAction action) {
+    List<IndexMetadata> indices = Access.ALTER.to(action.indices().resolve(state, false));
+    if (indices.isEmpty()) {
+      throw ClusterException.noSuchIndex(String.join(",", action.indices().expressions()));
     }
-    return next;
+    switch (action) {
+      case AliasAction.Add add ->
+          indices.forEach(index -> aliasesOf(index).put(add.alias(), add.definition()));
+      case AliasAction.Remove remove -> remove(indices, remove);
+      case AliasAction.RemoveIndex remove -> state = Changes.deleteIndices(state, remove.indices());
+    }
   }
 
-  private static ClusterState edit(
-      ClusterState state, List<IndexMetadata> indices, Consumer<Map<String, Alias>> change) {
-    var changed = new ArrayList<IndexMetadata>();
+  private void remove(List<IndexMetadata> indices, AliasAction.Remove remove) {
+    String pattern = remove.aliasPattern();
+    boolean found = false;
     for (IndexMetadata index : indices) {
-      var aliases = new TreeMap<>(index.aliases());
-      change.accept(aliases);
-      changed.add(index.with(aliases));
+      Set<String> names = aliasesOf(index).keySet();
+      found |=
+          pattern.contains("*")
+              ? names.removeIf(name -> Names.matches(pattern, name))
+              : names.remove(pattern);
     }
-    return state.with(changed);
+    if (remove.mustExist() && !found) {
+      throw missing(List.of(pattern));
+    }
+  }
+
+  private SortedMap<String, Alias> aliasesOf(IndexMetadata index) {
+    return edited.computeIfAbsent(index.name(), _ -> new TreeMap<>(index.aliases()));
+  }
+
+  private ClusterState result() {
+    return state.with(
+        state.indices().values().stream()
+            .filter(index -> edited.containsKey(index.name()))
+            .map(index -> index.with(aliasesOf(index)))
+            .toList());
   }
 
   private static ClusterException missing(List<String> aliases) {

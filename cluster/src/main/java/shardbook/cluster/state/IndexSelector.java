@@ -153,13 +153,17 @@ public record IndexSelector(
     if (reaches(expression, index.name(), index.settings().get(IndexSettings.HIDDEN))) {
       ways.add(Alias.PLAIN);
     }
-    index
-        .aliases()
-        .forEach((name, alias) -> {
-          if (throughAliases && reaches(expression, name, alias.hidden())) {
-            ways.add(alias);
-          }
-        });
+    if (throughAliases && isWildcard(expression)) {
+      index
+          .aliases()
+          .forEach((name, alias) -> {
+            if (reaches(expression, name, alias.hidden())) {
+              ways.add(alias);
+            }
+          });
+    } else if (throughAliases && index.aliases().get(expression) instanceof Alias alias) {
+      ways.add(alias);
+    }
     return ways;
   }
 

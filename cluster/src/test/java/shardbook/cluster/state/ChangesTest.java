@@ -7,6 +7,7 @@ import static shardbook.cluster.Fixtures.settings;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -147,6 +148,21 @@ class ChangesTest {
     assertThat(state.writeTarget("recent").name()).isEqualTo("log-2");
     assertThatThrownBy(() -> Changes.updateAliases(state, List.of(moveTheWriteIndex.getLast())))
         .hasMessage("aliases [rec*] missing");
+  }
+
+  @Test
+  void eachOfManyStepsSeesThoseBeforeIt() {
+    create("a", "{}", "{}");
+    create("gone", "{}", "{}");
+    var steps = new ArrayList<AliasAction>();
+    for (int i = 0; i < 20_000; i++) {
+      steps.add(new AliasAction.Add(IndexSelector.of("a", "gone"), "tenant-" + i, PLAIN));
+    }
+    steps.add(new AliasAction.Remove(IndexSelector.of("a"), "tenant-7", true));
+    steps.add(new AliasAction.RemoveIndex(IndexSelector.of("gone")));
+    state = Changes.updateAliases(state, steps);
+    assertThat(state.indices()).containsOnlyKeys("a");
+    assertThat(state.indices().get("a").aliases()).hasSize(19_999).doesNotContainKey("tenant-7");
   }
 
   @Test
