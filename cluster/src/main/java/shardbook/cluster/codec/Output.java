@@ -37,6 +37,9 @@ final class Output {
   }
 
   byte[] toBytes() {
-    return Arrays.copyOf(buffer.array(), buffer.position());
+    // A frame ends in its body, for which the buffer has grown to just the right size.
+    return buffer.hasRemaining()
+        ? Arrays.copyOf(buffer.array(), buffer.position())
+        : buffer.array();
   }
 }

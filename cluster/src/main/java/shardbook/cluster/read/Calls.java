@@ -1,7 +1,5 @@
 package shardbook.cluster.read;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,9 +41,10 @@ final class Calls {
       return new Caller(waited, gone, this::charge);
     }
 
-    /// A part of an answer is in memory as it was read, as a message, and in a frame.
+    /// A part of an answer is in memory as it was read, in a buffer that grows by doubling, and as
+    /// a message.
     private void charge(long more) {
-      hold(3 * more);
+      hold(4 * more);
     }
 
     synchronized void hold(long bytes) {
@@ -53,8 +52,11 @@ final class Calls {
       memory.report();
     }
 
-    synchronized void release() {
-      memory.close();
+    /// Gives up what has been charged so far, so that the next question starts afresh.
+    synchronized WorkingMemory handOver() {
+      var answer = new WorkingMemory("an answer on its way");
+      answer.takeOver(memory);
+      return answer;
     }
   }
 
@@ -110,14 +112,25 @@ final class Calls {
   private <T> CompletableFuture<T> serve(
       Key key, boolean isLast, Function<Served, CompletableFuture<T>> work) {
     Served served = begin(key);
-    return Futures.attempt(() -> work.apply(served))
-        .exceptionallyCompose(error -> failedFuture(Allowance.NoRoom.unwrap(error)))
-        .whenComplete((_, _) -> {
-          served.release();
-          if (finish(served) && isLast) {
-            end(key);
-          }
-        });
+    var reply = new CompletableFuture<T>();
+    var _ =
+        Futures.attempt(() -> work.apply(served))
+            .whenComplete((answer, error) -> {
+              // The answer is encoded as the reply completes, and is at its largest then.
+              try (var _ = served.handOver()) {
+                if (finish(served) && isLast) {
+                  end(key);
+                }
+                if (error == null) {
+                  reply.complete(answer);
+                } else {
+                  reply.completeExceptionally(Allowance.NoRoom.unwrap(error));
+                }
+              } catch (RuntimeException e) {
+                reply.completeExceptionally(e);
+              }
+            });
+    return reply;
   }
 
   private synchronized Served begin(Key key) {
