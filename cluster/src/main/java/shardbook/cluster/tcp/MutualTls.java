@@ -46,7 +46,6 @@ public final class MutualTls {
 
   void protect(Channel channel) {
     // Only a connection that a listener has accepted has a parent.
-    SslContext end = channel.parent() == null ? dialling : accepting;
-    channel.pipeline().addFirst(end.newHandler(channel.alloc()));
+    Tls.protect(channel, channel.parent() == null ? dialling : accepting);
   }
 }

@@ -8,6 +8,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.ssl.SslContext;
 import java.util.Base64;
 import java.util.List;
+import shardbook.cluster.tcp.Tls;
 import shardbook.server.access.Credentials;
 import shardbook.server.access.Credentials.Kind;
 
@@ -48,7 +49,7 @@ public sealed interface Door {
 
     @Override
     public void protect(Channel channel) {
-      channel.pipeline().addFirst(tls.newHandler(channel.alloc()));
+      Tls.protect(channel, tls);
     }
 
     @Override
