@@ -18,8 +18,8 @@ import shardbook.index.mapping.Node.Unmapped;
 /// Arrays leave no trace: each element is one more value of the same field. `{"a.b": 1}` is the
 /// same as `{"a": {"b": 1}}`.
 ///
-/// Invariant: the result depends only on the arguments. Every refusal of a document happens here,
-/// before it is logged, so the same call cannot fail when the log is replayed.
+/// Invariant: every refusal of a document happens here, before it is logged. What [#parse] has
+/// accepted, [#parseAccepted] reads with the same result when the log is replayed.
 public final class DocumentParser {
   private static final ThreadLocal<TextBuffers> BUFFERS = ThreadLocal.withInitial(TextBuffers::new);
 
@@ -59,11 +59,27 @@ public final class DocumentParser {
   /// @param meter is told of the memory as it is taken, and throws if there is no room
   public static Parsed parse(
       Schema schema, String id, @Nullable String routing, byte[] source, LongConsumer meter) {
+    return parse(JsonParsers.STRICT, schema, id, routing, source, meter);
+  }
+
+  /// The same for a document out of a log.
+  public static Parsed parseAccepted(
+      Schema schema, String id, @Nullable String routing, byte[] source, LongConsumer meter) {
+    return parse(JsonParsers.ACCEPTED, schema, id, routing, source, meter);
+  }
+
+  private static Parsed parse(
+      JsonParsers parsers,
+      Schema schema,
+      String id,
+      @Nullable String routing,
+      byte[] source,
+      LongConsumer meter) {
     // The source is copied to be stored, and a long string in it is decoded twice over.
     meter.accept((source.length < LARGE_SOURCE_BYTES ? 1L : 4L) * source.length);
     TextBuffers buffers = BUFFERS.get();
     boolean reuseBuffers = false;
-    try (JsonParser json = JsonParsers.STRICT.open(source)) {
+    try (JsonParser json = parsers.open(source)) {
       var parser =
           new DocumentParser(schema, id, routing, json, new DocumentBuilder(buffers, meter));
       Parsed.Ready ready = parser.read(source);
@@ -73,7 +89,7 @@ public final class DocumentParser {
       }
       // A trial under the grown schema, so that a document which fails leaves no fields behind.
       Schema grown = parser.newFields.grownSchema();
-      return parse(grown, id, routing, source, meter) instanceof Parsed.NeedsMapping more
+      return parse(parsers, grown, id, routing, source, meter) instanceof Parsed.NeedsMapping more
           ? more
           : new Parsed.NeedsMapping(grown.mapping());
     } catch (IOException e) {

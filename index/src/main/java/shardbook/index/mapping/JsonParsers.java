@@ -24,10 +24,26 @@ public final class JsonParsers {
               .streamReadConstraints(
                   StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build()));
 
+  /// For what [#STRICT] has let in, and for answers, which wrap that a few levels deeper. It has no
+  /// limits, since it is too late to refuse. Above all, Jackson refuses a key when too many that it
+  /// remembers share a hash, and what it remembers is not the same when a log is replayed.
+  public static final JsonParsers ACCEPTED =
+      new JsonParsers(
+          new JsonFactoryBuilder()
+              .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+              .disable(JsonFactory.Feature.CHARSET_DETECTION)
+              .streamReadConstraints(
+                  StreamReadConstraints.builder()
+                      .maxNestingDepth(Integer.MAX_VALUE)
+                      .maxStringLength(Integer.MAX_VALUE)
+                      .maxNameLength(Integer.MAX_VALUE)
+                      .maxNumberLength(Integer.MAX_VALUE)
+                      .build()));
+
   private final JsonFactoryBuilder rules;
   private volatile WeakReference<JsonFactory> lastFactory;
 
-  public JsonParsers(JsonFactoryBuilder rules) {
+  private JsonParsers(JsonFactoryBuilder rules) {
     // Interning would put the keys in a second cache, which all factories share.
     this.rules = rules.disable(JsonFactory.Feature.INTERN_FIELD_NAMES);
     this.lastFactory = new WeakReference<>(this.rules.build());

@@ -62,7 +62,7 @@ public final class SourceReader {
 
   public Values read(byte[] source) {
     var values = new Values(new HashMap<>(), new HashMap<>(), new LinkedHashMap<>());
-    try (JsonParser json = JsonParsers.STRICT.open(source)) {
+    try (JsonParser json = JsonParsers.ACCEPTED.open(source)) {
       json.nextToken();
       value(json, FieldPaths.ROOT, values);
     } catch (IOException e) {

@@ -46,7 +46,8 @@ final class Content {
     byte[] source = requireNonNull(write.source());
     Function<LongConsumer, Document> analysis =
         meter ->
-            switch (DocumentParser.parse(schema, write.id(), write.routing(), source, meter)) {
+            switch (DocumentParser.parseAccepted(
+                schema, write.id(), write.routing(), source, meter)) {
               case Parsed.Ready ready -> ready.document();
               case Parsed.NeedsMapping _ ->
                   throw new IllegalStateException(

@@ -7,8 +7,10 @@ import static shardbook.index.shard.Rig.update;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import shardbook.index.mapping.Mapping;
@@ -53,6 +55,26 @@ class WritePathTest {
     rig.shard.flush();
     rig.crash(true);
     assertThat(rig.open().searchableIds()).containsExactly("1", "2");
+  }
+
+  /// Past its twelfth byte Jackson hashes a key by adding up groups of four, in whatever order.
+  @Test
+  void documentsThatWereAcceptedOneByOneAreReplayedThoughTheirKeysShareAHash() {
+    rig.open().map("{'dynamic':false}");
+    var random = new Random(1);
+    var groups =
+        new ArrayList<>(Stream.of("abcdefghijkl".split("")).map(s -> s.repeat(4)).toList());
+    for (int id = 0; id < 8; id++) {
+      var source = new StringJoiner(",", "{", "}");
+      for (int key = 0; key < 300; key++) {
+        Collections.shuffle(groups, random);
+        source.add("'measurements" + String.join("", groups) + "':1");
+      }
+      System.gc(); // The parsers forget the keys that they have read.
+      assertThat(rig.write(index("" + id, source.toString()))).isInstanceOf(WriteResult.Done.class);
+    }
+    rig.crash(true);
+    assertThat(rig.open().searchableIds()).hasSize(8);
   }
 
   @Test

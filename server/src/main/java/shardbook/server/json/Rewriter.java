@@ -1,11 +1,9 @@
 package shardbook.server.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.filter.FilteringGeneratorDelegate;
 import com.fasterxml.jackson.core.filter.TokenFilter;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
@@ -22,17 +20,6 @@ import shardbook.index.mapping.JsonParsers;
 /// Doing that afterwards keeps the common response, which wants none of it, a plain stream. Numbers
 /// are copied as text, so `1.50` stays `1.50` and no digit is lost.
 public final class Rewriter {
-  // What we rewrite has passed the limits on input, and a response wraps it a few levels deeper.
-  private static final JsonParsers PARSERS =
-      new JsonParsers(
-          new JsonFactoryBuilder()
-              .streamReadConstraints(
-                  StreamReadConstraints.builder()
-                      .maxNestingDepth(Integer.MAX_VALUE)
-                      .maxStringLength(Integer.MAX_VALUE)
-                      .maxNameLength(Integer.MAX_VALUE)
-                      .build()));
-
   private static final JsonFactory JSON = Out.MAPPER.getFactory();
 
   private Rewriter() {}
@@ -68,7 +55,7 @@ public final class Rewriter {
   private static byte[] copy(
       byte[] json, JsonFactory format, LongConsumer meter, UnaryOperator<JsonGenerator> setUp) {
     var bytes = new Blocks(meter);
-    try (JsonParser in = PARSERS.open(json);
+    try (JsonParser in = JsonParsers.ACCEPTED.open(json);
         JsonGenerator out = setUp.apply(format.createGenerator(bytes))) {
       for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
         if (token.isNumeric()) {
