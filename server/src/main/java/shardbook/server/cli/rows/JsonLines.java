@@ -34,6 +34,9 @@ record JsonLines(Text text) implements Row.Reader {
     } catch (JsonProcessingException e) {
       String problem = JsonProblem.of(e);
       return new Row.Bad(line, "the row is not one whole JSON object: " + problem);
+    } catch (NumberFormatException _) {
+      // Jackson lets this through, for an exponent that no `BigDecimal` can hold.
+      return new Row.Bad(line, "a number in the row is out of range");
     }
   }
 }

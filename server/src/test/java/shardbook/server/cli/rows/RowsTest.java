@@ -132,6 +132,7 @@ class RowsTest {
           a,b,c¶-,$,(kg)¶x,1,2          => 1 => rows:2: the first row looks like units
           a,b¶x,1¶y,2¶Total,3           => 2 => rows:4: the last row looks like totals
           [¶{'a':1},¶{'a':NaN},¶{'a':3}] => 2 => rows:3: the row is not one whole JSON object
+          {'a':1}¶{'a':1e9999999999}¶{'a':3} => 2 => rows:2: a number in the row is out of range
           [{'a':1},¶7,¶{'a':3}]         => 2 => rows:2: the row is not a JSON object
           [{'a':1},¶{'a':2}             => 2 => rows:2: the array has no closing ]
           [{'a':1},¶{'a':2,¶{'a':3}     => 1 => rows:2: the row is never closed
