@@ -1,5 +1,6 @@
 package shardbook.server.cli;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -80,12 +81,17 @@ final class NodeOptions {
       return Settings.EMPTY;
     }
     var yaml = YAMLMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
-    try {
-      JsonNode settings = yaml.readTree(Files.readAllBytes(config));
+    try (JsonParser file = yaml.createParser(Files.readAllBytes(config))) {
+      JsonNode settings = yaml.readTree(file);
+      // Jackson stops at the end of the first document, and would say nothing of a second.
+      while (file.nextToken() != null) {
+        if (file.currentToken().isStructStart() || !file.getValueAsString("").isEmpty()) {
+          throw new IllegalArgumentException(
+              "settings go on after a line of [---], which ends them; remove it");
+        }
+      }
       // A file of nothing but comments has no content at all.
-      return settings.isMissingNode() || settings.isNull()
-          ? Settings.EMPTY
-          : Settings.fromJson(settings);
+      return settings == null || settings.isNull() ? Settings.EMPTY : Settings.fromJson(settings);
     } catch (JsonProcessingException e) {
       String problem = e.getOriginalMessage().replaceAll("\\s+", " ");
       throw new IOException(config + " is not valid YAML: " + problem, e);

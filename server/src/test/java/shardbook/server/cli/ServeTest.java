@@ -78,6 +78,8 @@ class ServeTest {
     assertPlainFailure(serveWith("path.log: x"), "did you mean [path.logs]");
     assertPlainFailure(serveWith("a: [1", "b: 2"), "is not valid YAML");
     assertPlainFailure(serveWith("node.name: a", "node.name: b"), "Duplicate");
+    assertPlainFailure(serveWith("htp.port: 1", "---", "node.name: b"), "after a line of [---]");
+    assertPlainFailure(serveWith("---", "htp.port: 1", "---"), "did you mean [http.port]");
     assertPlainFailure(serveWith("node.name=a"), "bad.yml: ");
     assertPlainFailure(Run.of("serve", "--config", folder.resolve("none.yml")), "does not exist");
   }
