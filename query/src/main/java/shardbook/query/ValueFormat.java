@@ -37,7 +37,7 @@ public record ValueFormat(Kind kind, @Nullable String pattern, ZoneId zone) {
       return String::valueOf;
     }
     if (kind == Kind.DATE) {
-      DateFormat dates = DateFormat.of(pattern);
+      DateFormat dates = DateFormat.ofAnyLength(pattern);
       return value -> dates.print(value.longValue(), zone);
     }
     return new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT))::format;

@@ -41,6 +41,17 @@ class SnapshotProperties {
     assertComesBack(stateWith(names));
   }
 
+  @Example
+  void soDoesAnIndexWhoseNameWouldNowBeRefused() {
+    Schema schema = Schema.of(Settings.EMPTY, Mapping.EMPTY);
+    var index =
+        new IndexMetadata(
+            "a\ud800", "uuid", 0, schema, new TreeMap<>(), List.of(ShardRouting.NEW), false);
+    ClusterState state = ClusterState.founding("cluster", Settings.EMPTY).with(List.of(index));
+    ClusterState read = new Snapshots().decode(new Snapshots().encode(state));
+    assertThat(read.indices()).containsOnlyKeys("a\ud800");
+  }
+
   @Provide
   Arbitrary<List<String>> texts() {
     return Arbitraries.of("a", "\"", "\\", "\0", "书", "🐳", "\ud83d", "k".repeat(30_000))

@@ -43,10 +43,19 @@ public final class DateFormat {
   }
 
   public static DateFormat of(String name) {
+    checkLength(name);
+    return ofAnyLength(name);
+  }
+
+  public static void checkLength(String name) {
     if (name.length() > MAX_LENGTH) {
       throw new IllegalArgumentException(
           "a date format is over the limit of " + MAX_LENGTH + " characters");
     }
+  }
+
+  /// For a format that has been accepted already. A stored mapping may be older than the limit.
+  public static DateFormat ofAnyLength(String name) {
     try {
       return new DateFormat(
           name, Arrays.stream(name.split("\\|\\|", -1)).map(DateFormat::spelling).toList());

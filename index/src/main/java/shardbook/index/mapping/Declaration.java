@@ -75,10 +75,26 @@ record Declaration(String type, Map<Parameter, JsonNode> parameters) {
     given.putAll(update.parameters);
     var merged = new Declaration(type, given);
     requireSameFixedParameters(path.isEmpty() ? ROOT : path, merged);
-    if (isJoin()) {
+    if (isJoin() && !get(Parameter.RELATIONS).equals(merged.get(Parameter.RELATIONS))) {
+      JoinField.checkSize(merged.get(Parameter.RELATIONS));
       JoinField.of(path, this).checkGrowsInto(JoinField.of(path, merged));
     }
     return merged;
+  }
+
+  /// Refuses a value that would cost too much to use, unless `earlier` has it too. What is stored
+  /// may be older than a limit, and must go on working.
+  void checkLimits(Declaration earlier) {
+    parameters.forEach((parameter, value) -> {
+      if (!value.equals(earlier.get(parameter))) {
+        switch (parameter) {
+          case FORMAT -> DateFormat.checkLength(value.asText());
+          case DYNAMIC_DATE_FORMATS -> texts(parameter).forEach(DateFormat::checkLength);
+          case RELATIONS -> JoinField.checkSize(value);
+          default -> {}
+        }
+      }
+    });
   }
 
   private void requireSameFixedParameters(String name, Declaration merged) {

@@ -57,7 +57,7 @@ record DynamicRules(
           throw new IllegalArgumentException(
               "Epoch [" + name + "] is not supported as dynamic date format");
         }
-        formats.put(name, DateFormat.of(name));
+        formats.put(name, DateFormat.ofAnyLength(name));
       }
       return new DynamicRules(
           root.get(Parameter.DYNAMIC_TEMPLATES).valueStream().map(DynamicTemplate::of).toList(),

@@ -36,13 +36,18 @@ public record JoinField(String path, Map<String, String> parents) implements Nod
             }
           }
         });
-    if (parents.size() > MAX_RELATIONS) {
-      throw new IllegalArgumentException(
-          "[relations] is over the limit of " + MAX_RELATIONS + " kinds of child");
-    }
     var join = new JoinField(path, Map.copyOf(parents));
     parents.keySet().forEach(join::checkAncestry);
     return join;
+  }
+
+  static void checkSize(JsonNode relations) {
+    // An only child is a name, which has no size.
+    if (relations.valueStream().mapToInt(children -> Math.max(1, children.size())).sum()
+        > MAX_RELATIONS) {
+      throw new IllegalArgumentException(
+          "[relations] is over the limit of " + MAX_RELATIONS + " kinds of child");
+    }
   }
 
   private void checkAncestry(String child) {

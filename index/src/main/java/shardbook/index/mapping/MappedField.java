@@ -86,7 +86,7 @@ public final class MappedField implements Node {
               declared.get(Parameter.IGNORE_ABOVE).asInt());
       case "boolean" -> new FieldType.Bool();
       case "binary" -> new FieldType.Binary();
-      case "date" -> new DateField(DateFormat.of(declared.get(Parameter.FORMAT).asText()));
+      case "date" -> new DateField(DateFormat.ofAnyLength(declared.get(Parameter.FORMAT).asText()));
       case "scaled_float" -> {
         if (!declared.has(Parameter.SCALING_FACTOR)) {
           throw new IllegalArgumentException("Field [scaling_factor] is required");

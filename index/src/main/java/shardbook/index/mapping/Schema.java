@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -91,8 +92,14 @@ public final class Schema {
   /// @throws IllegalArgumentException for a conflict, or a limit passed
   public Schema merge(Mapping update) {
     Schema merged = checked(mapping.merge(update));
+    Set<DynamicTemplate> known = new HashSet<>(dynamicRules.templates());
     for (DynamicTemplate template : merged.dynamicRules.templates()) {
-      template.check((path, declared) -> compileField(path, declared, List.of()));
+      if (!known.contains(template)) {
+        template.check((path, declared) -> {
+          checkLimits(path, declared);
+          compileField(path, declared, List.of());
+        });
+      }
     }
     return merged;
   }
@@ -113,9 +120,20 @@ public final class Schema {
       if (changed.declaration(path).isObject()) {
         checkDepth(path);
       }
+      checkLimits(path, changed.declaration(path));
       Pointers.check(changed, path);
     }
     return with(changed);
+  }
+
+  private void checkLimits(String path, Declaration declared) {
+    try {
+      declared.checkLimits(
+          mapping.has(path) ? mapping.declaration(path) : Declaration.of(declared.type()));
+    } catch (IllegalArgumentException e) {
+      String where = path.isEmpty() ? "" : "field [" + path + "]: ";
+      throw new InvalidMappingException(where + e.getMessage(), e);
+    }
   }
 
   void checkFieldCount(int count) {

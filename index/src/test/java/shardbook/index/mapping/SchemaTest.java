@@ -11,9 +11,12 @@ import static shardbook.index.mapping.Fixtures.schema;
 
 import java.time.Instant;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import shardbook.index.settings.Settings;
 
 class SchemaTest {
   @Test
@@ -65,6 +68,30 @@ class SchemaTest {
     assertThat(Fixtures.indexed(echoing, "{'a': 1}")).containsExactly("a#1");
     assertThatThrownBy(() -> Fixtures.parse(echoing, "{'" + "a".repeat(100) + "': 1}"))
         .hasMessageContaining("limit of 10000 characters");
+  }
+
+  @ParameterizedTest
+  @MethodSource("mappingsOverALimit")
+  void aMappingThatIsOlderThanALimitStillOpensAndGrows(String json) {
+    assertThatThrownBy(() -> schema(json)).hasMessageContaining("over the limit");
+
+    Schema stored = Schema.of(Settings.EMPTY, Mapping.fromBytes(mapping(json).toBytes()));
+    assertThat(stored.merge(mapping(json))).isSameAs(stored);
+    Schema grown = stored.merge(mapping("{'properties': {'a': {'type': 'long'}}}"));
+    assertThat(Fixtures.indexed(grown, "{'a': 1, 'b': 2}")).containsExactly("a#1", "b#2");
+  }
+
+  static Stream<String> mappingsOverALimit() {
+    String format = "'" + "yyyy||".repeat(200) + "yyyy'";
+    String date = "{'type': 'date', 'format': " + format + "}";
+    String kinds = IntStream.range(0, 1001).mapToObj(i -> "'" + i + "'").collect(joining(","));
+    String wordy = "{'meta': {'m': '" + "m".repeat(10_000) + "'}}";
+    return Stream.of(
+        "{'properties': {'f': " + date + "}}",
+        "{'dynamic_date_formats': [" + format + "]}",
+        "{'properties': {'f': {'type': 'join', 'relations': {'p': [" + kinds + "]}}}}",
+        "{'dynamic_templates': [{'t': {'match': 'f', 'mapping': " + date + "}}]}",
+        "{'dynamic_templates': [{'t': {'match': 'f', 'mapping': " + wordy + "}}]}");
   }
 
   @Test

@@ -88,6 +88,9 @@ final class Numbers extends Column {
     String pattern = source.format();
     if (pattern != null) {
       // A bad pattern is refused here, and not while the answer is being written.
+      if (kind == Kind.DATE) {
+        DateFormat.checkLength(pattern);
+      }
       var _ = new ValueFormat(kind, pattern, source.zone()).printer().apply(0);
     } else if (type instanceof DateField date) {
       pattern = date.format().toString();

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -18,9 +20,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import shardbook.index.mapping.InvalidDocumentException;
+import shardbook.index.mapping.Mapping;
 import shardbook.query.Aggregate.Bucket;
 import shardbook.query.Aggregates;
 import shardbook.query.Aggregation;
+import shardbook.query.Bucketing;
 import shardbook.query.Collapse;
 import shardbook.query.Interval;
 import shardbook.query.Query;
@@ -28,6 +32,7 @@ import shardbook.query.SearchRequest;
 import shardbook.query.library.SearchIndex.Options;
 import shardbook.query.library.SearchIndex.Source;
 import shardbook.translog.disk.LockHeldException;
+import shardbook.translog.disk.RealDisk;
 
 class SearchIndexTest {
   @TempDir Path directory;
@@ -121,6 +126,31 @@ class SearchIndexTest {
       assertThat(found.stats("min").min()).isEqualTo(100);
       assertThat(found.stats("max").max()).isEqualTo(300);
       assertThat(found.stats("count").count()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aDateFormatThatIsOlderThanItsLimitStillServesItsField() throws IOException {
+    String format = "yyyy||".repeat(200) + "yyyy";
+    String mapping =
+        "{\"properties\": {\"sold\": {\"type\": \"date\", \"format\": \"%s\"}}}".formatted(format);
+    try (var file = SchemaFile.lock(new RealDisk(), directory)) {
+      Mapping unchecked = Mapping.fromJson(new ObjectMapper().readTree(mapping));
+      file.save(file.load(Options.DEFAULT).with(unchecked));
+    }
+    try (var index = SearchIndex.open(directory, Options.DEFAULT.withMapping(mapping))) {
+      index.index("1", "{\"sold\": \"1851\"}");
+      index.refresh();
+      var request = SearchRequest.count(Query.term("sold", "1851"));
+      Results found = index.search(request.aggregating(Map.of("max", Aggregation.max("sold"))));
+      var latest = found.aggregations().stats("max");
+      assertThat(latest.format().printer().apply(latest.max())).isEqualTo("1851");
+
+      var source = new Aggregation.Source("sold", null, format, ZoneOffset.UTC, null);
+      var years = Bucketing.Histogram.of(source, new Interval.Width(1e10, 0));
+      Map<String, Aggregation> asked = Map.of("years", new Aggregation.Buckets(years));
+      assertThatThrownBy(() -> index.search(request.aggregating(asked)))
+          .hasMessageContaining("limit of 1000 characters");
     }
   }
 
