@@ -59,6 +59,17 @@ class EncodingProperties {
     }
   }
 
+  @Property
+  void packedIntsRoundTripAtEveryWidth(
+      @ForAll List<Integer> numbers, @ForAll @IntRange(min = 1, max = 31) int width) {
+    int[] values = numbers.stream().mapToInt(number -> number >>> (32 - width)).toArray();
+    var in = written(out -> out.writePacked(values, values.length, width));
+    var packed = in.readPacked(values.length, width);
+    for (int i = 0; i < values.length; i++) {
+      assertThat(packed.get(i)).isEqualTo(values[i]);
+    }
+  }
+
   /// The first letter past ASCII, and one that takes three bytes.
   @Example
   void aTermSequenceGivesBackItsTermsAndPositions() {
@@ -251,6 +262,18 @@ class EncodingProperties {
     for (byte[] target : targets) {
       assertThat(segment.keywords("k").ceiling(target)).isEqualTo(model.headSet(target).size());
       assertThat(segment.inverted("k").postings(target) != null).isEqualTo(model.contains(target));
+    }
+    checkCursorsCompareByOrdinal(segment.inverted("k"));
+  }
+
+  /// A cursor keeps bytes of longer terms behind its own, and they must not count.
+  private static void checkCursorsCompareByOrdinal(InvertedField field) {
+    for (TermCursor one = field.terms(); one.next(); ) {
+      for (TermCursor other = field.terms(); other.next(); ) {
+        int order = Long.compare(one.ordinal(), other.ordinal());
+        assertThat(Integer.signum(one.compareTerm(other))).isEqualTo(order);
+        assertThat(one.isBelow(other.term())).isEqualTo(order < 0);
+      }
     }
   }
 }

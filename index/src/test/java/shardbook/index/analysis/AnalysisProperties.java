@@ -1,16 +1,22 @@
 package shardbook.index.analysis;
 
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.CharRange;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+import net.jqwik.api.constraints.StringLength;
 import shardbook.index.settings.Settings;
 
 class AnalysisProperties {
@@ -32,6 +38,25 @@ class AnalysisProperties {
           }
         };
     assertThat(cut(new StandardTokenizer(maxLength), text)).isEqualTo(cut(scannerAlone, text));
+  }
+
+  @Property
+  void aMappingFilterTakesTheLongestRuleAtEachPlace(
+      @ForAll @Size(min = 1, max = 12)
+          Set<@CharRange(from = 'a', to = 'c') @StringLength(min = 1, max = 4) String> keys,
+      @ForAll @CharRange(from = 'a', to = 'd') @StringLength(min = 1, max = 30) String text) {
+    // A regular expression takes the first alternative that fits.
+    String longestFirst =
+        keys.stream().sorted(comparingInt(key -> -key.length())).collect(joining("|"));
+    List<String> rules = keys.stream().map(key -> key + " => (" + key + ")").toList();
+    var recipe =
+        new Recipe(
+            List.of(inline("mapping", "mappings", rules)),
+            new Component.Named("keyword"),
+            List.of());
+    assertThat(recipe.analyzer().analyze(text))
+        .map(Token::term)
+        .containsExactly(text.replaceAll(longestFirst, "($0)"));
   }
 
   @Property
