@@ -78,7 +78,10 @@ record DatePattern(DateTimeFormatter reader, DateTimeFormatter printer)
     boolean allDigits = name.startsWith("strict_") || name.startsWith("basic_");
     String digits = allDigits ? pattern : pattern.replaceAll("([MdHmsw])\\1", "$1");
     var reader = new DateTimeFormatterBuilder().appendPattern(digits.replaceAll("\\.SSS|X", ""));
-    if (pattern.contains(".SSS")) {
+    if (name.equals("strict_date_time")) {
+      // Elasticsearch lets this one name do without its fraction.
+      reader.optionalStart().appendFraction(NANO_OF_SECOND, 1, 9, true).optionalEnd();
+    } else if (pattern.contains(".SSS")) {
       reader.appendFraction(NANO_OF_SECOND, 1, 9, true);
     }
     if (pattern.endsWith("X")) {

@@ -39,7 +39,8 @@ class DateProperties {
         theirs = Optional.empty();
       }
       assertThat(ours).isEqualTo(theirs);
-      assertThat(read("strict_date_time||strict_date_time_no_millis", text)).isEqualTo(theirs);
+      assertThat(read("strict_date_time", text)).isEqualTo(theirs);
+      assertThat(read("strict_date_time_no_millis||strict_date_time", text)).isEqualTo(theirs);
     }
   }
 

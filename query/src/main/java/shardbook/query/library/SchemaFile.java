@@ -25,7 +25,9 @@ import shardbook.translog.disk.FileFormat;
 final class SchemaFile implements Closeable {
   private static final FileFormat FORMAT = new FileFormat("library schema", "SBLS", 1);
   private static final ObjectMapper JSON =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+      new ObjectMapper()
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
 
   private record Contents(Settings settings, byte[] mapping) {}
 

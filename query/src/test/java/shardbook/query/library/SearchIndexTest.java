@@ -60,6 +60,7 @@ class SearchIndexTest {
     }
     for (Options bad :
         List.of(
+            Options.DEFAULT.withMapping("{\"dynamic\": false, \"dynamic\": true}"),
             Options.DEFAULT.withMapping("{\"properties\": {\"year\": {\"type\": \"text\"}}}"),
             Options.DEFAULT.withMapping("{"),
             Options.DEFAULT.withSettings("{\"refresh_intervall\": \"1s\"}"),
