@@ -1,6 +1,6 @@
 package shardbook.cluster.state;
 
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,7 +11,7 @@ import shardbook.index.settings.Names;
 /// Applies the steps of a change to aliases. Each index's aliases are copied once, however many
 /// steps edit them.
 final class AliasChanges {
-  private final Map<String, SortedMap<String, Alias>> edited = new HashMap<>();
+  private final Map<String, SortedMap<String, Alias>> edited = new LinkedHashMap<>();
   private ClusterState state;
 
   private AliasChanges(ClusterState state) {
