@@ -46,6 +46,40 @@ class AggregationProperties {
     }
   }
 
+  /// With no children and no query, a segment is taken whole and its deleted documents taken out.
+  @Property(tries = 30)
+  void deletedDocumentsAreTakenOutOfAWholeSegment(
+      @ForAll @IntRange(min = 1, max = 2500) int writes, @ForAll long seed) {
+    try (var shards = new Shards(List.of(new Corpus(seed, writes, 2, true)))) {
+      var trees = new AggregationTrees(new Random(seed), List.of(Query.matchAll()));
+      for (int i = 0; i < 40; i++) {
+        shards.check(SearchRequest.count(Query.matchAll()), trees.level(1, true));
+      }
+    }
+  }
+
+  @Example
+  void aDeadlineNeverLeavesADeletedDocumentCounted() {
+    try (var shards = new Shards(List.of(new Corpus(1, 3000, 1, true)))) {
+      var request =
+          SearchRequest.count(Query.matchAll())
+              .aggregating(
+                  Map.of(
+                      "a",
+                      new Aggregation.Metric(
+                          Source.of("copies"), Aggregation.Statistic.VALUE_COUNT)));
+      ShardHits found;
+      long looks = 0;
+      do {
+        var deadline = Deadline.after(Duration.ofNanos(looks++), new AtomicLong()::incrementAndGet);
+        found = shards.all.getFirst().search(request, 0, deadline);
+        if (found.aggregations().byName().get("a") instanceof Aggregate.Stats stats) {
+          assertThat(stats.count()).isLessThanOrEqualTo(shards.books.size());
+        }
+      } while (found.timedOut());
+    }
+  }
+
   @Example
   void termsThatNoShortListCouldSettleTakeMoreRounds() {
     var corpora = IntStream.range(0, 3).mapToObj(i -> new Corpus(i, 2000, 2, true)).toList();

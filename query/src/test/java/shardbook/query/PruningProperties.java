@@ -40,6 +40,28 @@ class PruningProperties {
     compare(90_000, 3, 300);
   }
 
+  /// Every book has `copies`, and some lack a `year`.
+  @Property(tries = 30, shrinking = ShrinkingMode.OFF)
+  void aRangeCountsOnlyLiveDocuments(
+      @ForAll @IntRange(min = 1, max = 2500) int writes, @ForAll long seed) {
+    random = new Random(seed);
+    try (var shard = new TestShard(Book.SETTINGS, Book.MAPPING)) {
+      List<Book> live = new Corpus(seed, writes, pick(1, 3), true).writeTo(shard);
+      for (int i = 0; i < 40; i++) {
+        String field = pick("copies", "year");
+        long low = (long) Book.value(field, random);
+        long high = (long) Book.value(field, random);
+        long expected =
+            live.stream()
+                .flatMap(book -> book.values(field).stream())
+                .filter(value -> low <= (long) value && (long) value <= high)
+                .count();
+        assertThat(shard.search(SearchRequest.count(Query.between(field, low, high))).total())
+            .isEqualTo(Total.of(expected, SearchRequest.COUNT_ALL));
+      }
+    }
+  }
+
   private void compare(int docs, long seed, int searches) {
     random = new Random(seed);
     vocabulary = pick(8, 200, 5_000);

@@ -79,7 +79,8 @@ public final class Deletions {
     return bitmap.intersects((long) from, (long) to);
   }
 
-  BatchIterator batches() {
+  /// The deleted documents, in order.
+  public BatchIterator batches() {
     return bitmap.getBatchIterator();
   }
 

@@ -86,8 +86,11 @@ public final class AggregationPhase implements Collector {
       if (!overEverything.isEmpty()) {
         place.feedEverything(overEverything, shortcuts);
       }
-    } catch (Deadline.Expired _) {
-      // What has been counted so far is the answer.
+    } catch (Deadline.Expired e) {
+      // What has been counted so far is the answer, unless some of it should not have been.
+      if (place.holdsDeleted) {
+        throw e;
+      }
     }
   }
 

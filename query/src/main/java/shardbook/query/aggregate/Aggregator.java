@@ -15,6 +15,7 @@ interface Aggregator {
   void collect(Batch batch);
 
   /// Takes in every document of the segment for owner 0 without reading each, if it has a way to.
+  /// The deleted ones then come in batches of negative weight, to be taken out again.
   default boolean collectAll() {
     return false;
   }

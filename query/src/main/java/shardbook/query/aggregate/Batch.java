@@ -20,11 +20,15 @@ final class Batch {
   /// Whether a document may be there more than once.
   boolean repeats;
 
+  /// What a pair counts for. It is -1 for deleted documents that [Aggregator#collectAll] took in.
+  int weight = 1;
+
   /// Empties it, to be filled with some of the pairs of another.
   void clearFor(Batch source) {
     size = 0;
     bound = source.bound;
     repeats = source.repeats;
+    weight = source.weight;
     reserve(source.size);
   }
 

@@ -97,7 +97,7 @@ final class HistogramAggregator implements Aggregator {
     } else if (ruler != null
         && ruler.steps() instanceof Steps.Even even
         && tally.onlyCounts(pairs)) {
-      even.count(codes, pairs.size, tally.numbering.counts);
+      even.count(codes, pairs.size, pairs.weight, tally.numbering.counts);
     } else {
       tally.add(pairs, toKeys(codes, pairs.size));
     }

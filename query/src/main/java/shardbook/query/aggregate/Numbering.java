@@ -20,11 +20,13 @@ abstract sealed class Numbering {
   }
 
   /// Counts pairs, and sets `buckets` to their numbers.
-  final void count(int[] owners, long[] keys, int n, int[] buckets) {
-    for (int i = 0; i < n; i++) {
+  final void count(Batch pairs, long[] keys, int[] buckets) {
+    int[] owners = pairs.buckets;
+    int weight = pairs.weight;
+    for (int i = 0, n = pairs.size; i < n; i++) {
       int bucket = bucket(owners[i], keys[i]);
       buckets[i] = bucket;
-      counts[bucket]++;
+      counts[bucket] += weight;
     }
   }
 
@@ -67,9 +69,9 @@ abstract sealed class Numbering {
     }
 
     /// Counts pairs that all have owner 0.
-    void countInFirstRow(long[] keys, int n) {
+    void countInFirstRow(long[] keys, int n, int weight) {
       for (int i = 0; i < n; i++) {
-        counts[(int) (keys[i] - minKey)]++;
+        counts[(int) (keys[i] - minKey)] += weight;
       }
     }
 
@@ -186,7 +188,8 @@ abstract sealed class Numbering {
 
     @Override
     int find(int owner, long key) {
-      return table[placeOf(owner, key)] - 1;
+      int bucket = table[placeOf(owner, key)] - 1;
+      return bucket == NONE || counts[bucket] == 0 ? NONE : bucket;
     }
 
     @Override

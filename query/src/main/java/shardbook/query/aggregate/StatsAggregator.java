@@ -6,6 +6,7 @@ import shardbook.query.Aggregation;
 import shardbook.query.Aggregation.Statistic;
 import shardbook.query.ValueFormat.Kind;
 import shardbook.query.match.Matcher;
+import shardbook.segment.Deletions;
 import shardbook.segment.NumberColumn;
 
 /// The count, sum, least and greatest of the values, in arrays indexed by owner.
@@ -55,7 +56,11 @@ final class StatsAggregator implements Aggregator {
   @Override
   public void collect(Batch batch) {
     makeRoom(batch.bound);
-    values.read(batch, batch.bound == 1 ? this::addForOne : this::addForEach);
+    if (batch.weight < 0) {
+      values.read(batch, this::takeOut);
+    } else {
+      values.read(batch, batch.bound == 1 ? this::addForOne : this::addForEach);
+    }
   }
 
   private void makeRoom(int owners) {
@@ -137,11 +142,19 @@ final class StatsAggregator implements Aggregator {
   @Override
   public boolean collectAll() {
     NumberColumn stored = column.asStored(values.segment());
-    if (stored == null || (wantsSum && !small)) {
+    Deletions deletions = place.segments.get(values.segment()).deletions();
+    if (stored == null
+        || (wantsSum && !small)
+        || (deletions.count() > 0 && !(stored.isOrdered() && stored.isSingleValued()))) {
       return false;
     }
     makeRoom(1);
-    widen(0, stored.min(), stored.max());
+    if (deletions.count() == 0) {
+      widen(0, stored.min(), stored.max());
+    } else {
+      widenToFirstLive(stored, deletions, 0, 1);
+      widenToFirstLive(stored, deletions, stored.valueCount() - 1, -1);
+    }
     long[] codes = new long[wantsSum ? Matcher.BATCH : 0];
     for (int first = 0, n; wantsSum && first < stored.valueCount(); first += n, place.tick()) {
       n = Math.min(codes.length, stored.valueCount() - first);
@@ -151,6 +164,25 @@ final class StatsAggregator implements Aggregator {
     }
     counts[0] += wantsSum ? 0 : stored.valueCount();
     return true;
+  }
+
+  /// An extreme cannot be taken out again, so deleted documents are passed over in the column's
+  /// order.
+  private void widenToFirstLive(NumberColumn stored, Deletions deletions, int from, int step) {
+    for (int at = from; at >= 0 && at < stored.valueCount(); at += step, place.tick()) {
+      if (!deletions.contains(stored.docInOrder(at))) {
+        long code = stored.valueInOrder(at);
+        widen(0, code, code);
+        return;
+      }
+    }
+  }
+
+  private void takeOut(Batch deleted, long[] codes) {
+    counts[0] -= deleted.size;
+    if (wantsSum) {
+      addToSum(0, (double) -sum(codes, deleted.size));
+    }
   }
 
   private static long sum(long[] codes, int n) {

@@ -58,11 +58,11 @@ sealed interface Steps {
       }
     }
 
-    /// Adds one to the count of each code's step. In one loop, the processor multiplies for the
-    /// next code while it waits for a count.
-    void count(long[] codes, int n, int[] counts) {
+    /// Adds a weight to the count of each code's step. In one loop, the processor multiplies for
+    /// the next code while it waits for a count.
+    void count(long[] codes, int n, int weight, int[] counts) {
       for (int i = 0; i < n; i++) {
-        counts[(int) stepOf(codes[i])]++;
+        counts[(int) stepOf(codes[i])] += weight;
       }
     }
 

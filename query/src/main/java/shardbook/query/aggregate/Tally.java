@@ -68,11 +68,11 @@ final class Tally {
   /// Puts each pair's document in the bucket for its owner and key.
   void add(Batch pairs, long[] keys) {
     if (onlyCounts(pairs)) {
-      ((Numbering.Grid) numbering).countInFirstRow(keys, pairs.size);
+      ((Numbering.Grid) numbering).countInFirstRow(keys, pairs.size, pairs.weight);
       return;
     }
     finer.buckets = place.memory.grow(finer.buckets, pairs.size);
-    numbering.count(pairs.buckets, keys, pairs.size, finer.buckets);
+    numbering.count(pairs, keys, finer.buckets);
     finer.docs = pairs.docs;
     finer.size = pairs.size;
     finer.repeats = pairs.repeats;

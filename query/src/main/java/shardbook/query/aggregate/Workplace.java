@@ -37,6 +37,9 @@ final class Workplace {
   /// Later than the search's own once the documents are in, so as to report what was found.
   Deadline deadline;
 
+  /// Whether aggregators hold deleted documents that have yet to be taken out.
+  boolean holdsDeleted;
+
   private int ticks;
 
   Workplace(
@@ -100,22 +103,42 @@ final class Workplace {
 
   /// Feeds aggregators every live document of the shard, with no query to ask.
   ///
-  /// @param shortcuts whether they may take a segment with no deletions all at once
+  /// @param shortcuts whether they may take a segment all at once
   void feedEverything(List<Aggregator> aggregators, boolean shortcuts) {
     for (int index = 0; index < segments.size(); index++) {
       deadline.check();
-      boolean whole = shortcuts && segments.get(index).deletions().count() == 0;
+      LiveSegment segment = segments.get(index);
+      boolean whole = shortcuts && segment.deletions().count() < segment.liveDocs();
       var readers = new ArrayList<Aggregator>();
       for (Aggregator aggregator : aggregators) {
         aggregator.enter(index);
-        if (!(whole && aggregator.collectAll())) {
+        if (!(whole && feedAtOnce(segment, aggregator))) {
           readers.add(aggregator);
         }
       }
       if (!readers.isEmpty()) {
-        feedSegment(segments.get(index), readers);
+        feedSegment(segment, readers);
       }
     }
+  }
+
+  /// All documents less the deleted ones, which are then the only ones to be read.
+  private boolean feedAtOnce(LiveSegment segment, Aggregator aggregator) {
+    holdsDeleted = segment.deletions().count() > 0;
+    boolean taken = aggregator.collectAll();
+    if (taken && holdsDeleted) {
+      var deleted = new Batch();
+      deleted.docs = new int[Matcher.BATCH];
+      deleted.buckets = ALL_IN_BUCKET_0;
+      deleted.weight = -1;
+      for (var batches = segment.deletions().batches(); batches.hasNext(); ) {
+        deadline.check();
+        deleted.size = batches.nextBatch(deleted.docs);
+        aggregator.collect(deleted);
+      }
+    }
+    holdsDeleted = false;
+    return taken;
   }
 
   private void feedSegment(LiveSegment segment, List<Aggregator> aggregators) {

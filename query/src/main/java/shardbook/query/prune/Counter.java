@@ -5,14 +5,11 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
-import shardbook.index.mapping.LongRange;
-import shardbook.query.match.Matcher;
 import shardbook.query.match.Matchers;
 import shardbook.query.match.Scratch;
 import shardbook.query.plan.DocSet;
 import shardbook.query.plan.Plan;
 import shardbook.segment.LiveSegment;
-import shardbook.segment.NumberColumn;
 import shardbook.segment.Postings;
 
 /// Counts the matches of terms in one segment without visiting them one by one, where that pays.
@@ -40,7 +37,8 @@ public record Counter(int index, LiveSegment segment, Scratch scratch) {
         yield postings == null ? 0 : segment.docFreq(postings);
       }
       case Plan.Constant(DocSet.Everything _, float _) -> segment.liveDocs();
-      case Plan.Constant(DocSet.Numbers numbers, float _) -> inRange(numbers, limit);
+      case Plan.Constant(DocSet.Numbers numbers, float _) ->
+          new RangeCounter(index, segment, scratch).count(numbers, limit);
       case Plan.Bool bool -> count(bool, limit);
       case Plan.ConstantScore constant -> count(constant.filter(), limit);
       case Plan.Cached cached -> inBitmap(cached);
@@ -55,35 +53,6 @@ public record Counter(int index, LiveSegment segment, Scratch scratch) {
   private long inBitmap(Plan.Cached cached) {
     RoaringBitmap docs = new Matchers(index, segment.segment(), scratch).bitmap(cached);
     return RoaringBitmap.andNotCardinality(docs, segment.deletions().toBitmap());
-  }
-
-  /// Where no document has two values, a range holds as many documents as values.
-  private long inRange(DocSet.Numbers set, long limit) {
-    NumberColumn column = segment.segment().numbers(set.field());
-    if (column == null
-        || !column.isOrdered()
-        || !column.isSingleValued()
-        || set.ranges().size() > 1) {
-      return NO_SHORTCUT;
-    }
-    LongRange range = set.ranges().getFirst();
-    long values = column.valuesInRange(range.min(), range.max());
-    int deleted = segment.deletions().count();
-    if (deleted == 0 || values - deleted > limit) {
-      return values - deleted;
-    }
-    if (deleted > values) {
-      return NO_SHORTCUT;
-    }
-    Matcher matcher = new Matchers(index, segment.segment(), scratch).of(new Plan.Constant(set, 0));
-    int[] docs = scratch.borrowInts();
-    var batches = segment.deletions().toBitmap().getBatchIterator();
-    while (matcher != null && batches.hasNext()) {
-      values -= matcher.retain(docs, batches.nextBatch(docs));
-      scratch.deadline().check();
-    }
-    scratch.giveBack(docs);
-    return values;
   }
 
   private long count(Plan.Bool bool, long limit) {
