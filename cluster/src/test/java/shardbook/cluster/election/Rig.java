@@ -13,11 +13,10 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import shardbook.cluster.Adapters;
 import shardbook.cluster.Fixtures;
-import shardbook.cluster.TestClock;
+import shardbook.cluster.OneThread;
 import shardbook.cluster.loop.Environment;
 import shardbook.cluster.loop.Loop;
 import shardbook.cluster.loop.Wire;
@@ -29,7 +28,7 @@ import shardbook.translog.disk.SimulatedDisk;
 
 /// Masters without shards, and puppets that say what a test tells them to, on one thread. A node's
 /// address is its name. Messages take no time, and arrive when the rig is run.
-final class Rig {
+final class Rig extends OneThread {
   static final Path ROOT = Path.of("/data");
 
   /// Says which frames are lost.
@@ -39,9 +38,7 @@ final class Rig {
 
   Loss loss = (_, _, _) -> false;
 
-  private final TestClock clock = new TestClock();
   private final Random random = new Random(1);
-  private final Queue<Runnable> events = new ArrayDeque<>();
   private final Map<String, Station> stations = new TreeMap<>();
   private int runs;
 
@@ -223,28 +220,9 @@ final class Rig {
     loss = (_, _, _) -> false;
   }
 
-  /// Runs all that can happen while the clock stands still.
-  void settle() {
-    while (!events.isEmpty()) {
-      events.remove().run();
-    }
-  }
-
   void run(Duration time) {
     long end = clock.nanos() + time.toNanos();
     until(() -> clock.nanos() >= end);
-  }
-
-  /// Returns how long it took.
-  Duration until(BooleanSupplier condition) {
-    long start = clock.nanos();
-    for (settle(); !condition.getAsBoolean(); settle()) {
-      if (clock.nanos() - start > Duration.ofMinutes(2).toNanos()) {
-        throw new AssertionError("it did not happen in two minutes");
-      }
-      clock.advance(Duration.ofMillis(20));
-    }
-    return Duration.ofNanos(clock.nanos() - start);
   }
 
   /// A node whose name begins with `x` may not be master.

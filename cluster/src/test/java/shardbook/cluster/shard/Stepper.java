@@ -2,37 +2,31 @@ package shardbook.cluster.shard;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiPredicate;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import shardbook.cluster.Fixtures;
 import shardbook.cluster.Node;
-import shardbook.cluster.TestClock;
+import shardbook.cluster.OneThread;
 import shardbook.cluster.loop.Environment;
 import shardbook.cluster.loop.Wire;
 import shardbook.translog.disk.SimulatedDisk;
 
 /// Whole nodes on one thread. Unlike the simulator it can hold up one stage of a write, and lets a
 /// test call the roles. A node's address is its name, and `m` is the master.
-final class Stepper {
+final class Stepper extends OneThread {
   /// Says which messages are lost, by the node that they are for.
   BiPredicate<String, Object> loss = (_, _) -> false;
 
   RandomGenerator random = new Random(1);
 
-  private final TestClock clock = new TestClock();
-  private final Queue<Runnable> events = new ArrayDeque<>();
   private final Map<String, Station> stations = new TreeMap<>();
 
   final class Station implements Wire {
@@ -132,27 +126,8 @@ final class Stepper {
     loss = (_, _) -> false;
   }
 
-  /// Runs all that can happen while the clock stands still.
-  void settle() {
-    while (!events.isEmpty()) {
-      events.remove().run();
-    }
-  }
-
   <T> T done(CompletableFuture<T> future) {
     until(future::isDone);
     return future.join();
-  }
-
-  /// Returns how long it took.
-  Duration until(BooleanSupplier condition) {
-    long start = clock.nanos();
-    for (settle(); !condition.getAsBoolean(); settle()) {
-      if (clock.nanos() - start > Duration.ofMinutes(2).toNanos()) {
-        throw new AssertionError("it did not happen in two minutes");
-      }
-      clock.advance(Duration.ofMillis(20));
-    }
-    return Duration.ofNanos(clock.nanos() - start);
   }
 }
