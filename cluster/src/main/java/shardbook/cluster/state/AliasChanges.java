@@ -3,7 +3,6 @@ package shardbook.cluster.state;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import shardbook.index.settings.Names;
@@ -53,11 +52,7 @@ final class AliasChanges {
     String pattern = remove.aliasPattern();
     boolean found = false;
     for (IndexMetadata index : indices) {
-      Set<String> names = aliasesOf(index).keySet();
-      found |=
-          pattern.contains("*")
-              ? names.removeIf(name -> Names.matches(pattern, name))
-              : names.remove(pattern);
+      found |= Names.removeMatching(pattern, aliasesOf(index).keySet());
     }
     if (remove.mustExist() && !found) {
       throw missing(List.of(pattern));

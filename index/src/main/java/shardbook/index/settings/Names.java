@@ -3,6 +3,7 @@ package shardbook.index.settings;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /// Finds names that a user gave only roughly: with a `*`, or with a slip of the finger.
@@ -25,6 +26,14 @@ public final class Names {
       at = found + pieces[i].length();
     }
     return text.substring(at).endsWith(pieces[pieces.length - 1]);
+  }
+
+  /// Removes the names that fit a pattern, and says whether there were any. A plain name is looked
+  /// up, so that many of them do not cost a scan each.
+  public static boolean removeMatching(String pattern, Set<String> names) {
+    return pattern.contains("*")
+        ? names.removeIf(name -> matches(pattern, name))
+        : names.remove(pattern);
   }
 
   /// The known name that is the fewest edits away, if those are few for the given length.

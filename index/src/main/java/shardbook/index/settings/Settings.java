@@ -196,11 +196,7 @@ public final class Settings {
   public Settings updatedBy(Settings changes) {
     var updated = new TreeMap<>(values);
     for (String change : changes.keys()) {
-      if (change.contains("*")) {
-        updated.keySet().removeIf(key -> Names.matches(change, key));
-      } else {
-        updated.remove(change);
-      }
+      Names.removeMatching(change, updated.keySet());
     }
     updated.putAll(changes.filter(changes::has).values);
     return new Settings(updated);
