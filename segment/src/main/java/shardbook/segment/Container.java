@@ -164,18 +164,8 @@ sealed interface Container extends BatchLookup.Ids {
         word &= word - 1;
       }
       int i = from;
-      // While a whole word has room, four ids are written at a time whether or not it has them. The
-      // next word overwrites the surplus, and the processor has fewer loop ends to guess.
       for (; i + Long.SIZE < to; word = word(++index)) {
-        int first = firstId + (index << 6);
-        int end = i + Long.bitCount(word);
-        do {
-          for (int k = 0; k < 4; k++, word &= word - 1) {
-            docs[i + k] = first + Long.numberOfTrailingZeros(word);
-          }
-          i += 4;
-        } while (i < end);
-        i = end;
+        i = Bits.list(word, firstId + (index << 6), docs, i);
       }
       for (; i < to; i++) {
         while (word == 0) {

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import org.roaringbitmap.BatchIterator;
 import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -79,9 +78,28 @@ public final class Deletions {
     return bitmap.intersects((long) from, (long) to);
   }
 
-  /// The deleted documents, in order.
-  public BatchIterator batches() {
-    return bitmap.getBatchIterator();
+  /// Lists the deleted documents in order.
+  public interface Batches {
+    /// Fills `docs`, which has room for at least 64, and returns how many: 0 at the end.
+    int next(int[] docs);
+  }
+
+  /// Roaring is the quicker while most words are empty, since it need not read those.
+  public Batches batches() {
+    return count < words.length ? bitmap.getBatchIterator()::nextBatch : new WordBatches();
+  }
+
+  private final class WordBatches implements Batches {
+    private int index;
+
+    @Override
+    public int next(int[] docs) {
+      int n = 0;
+      for (; index < words.length && n + Long.SIZE <= docs.length; index++) {
+        n = Bits.list(words[index], index << 6, docs, n);
+      }
+      return n;
+    }
   }
 
   public byte[] toBytes() {

@@ -79,11 +79,12 @@ public final class LiveSegment {
 
   /// Walks the smaller of the list and the deletions, and looks it up in the other.
   private int countLive(Postings postings) {
-    int[] docs = new int[Math.min(BATCH, postings.size())];
+    int[] docs = new int[Math.clamp(postings.size(), Long.SIZE, BATCH)];
     if (deletions.count() < postings.size()) {
       int live = postings.size();
-      for (var deleted = deletions.batches(); deleted.hasNext(); ) {
-        live -= postings.retain(docs, deleted.nextBatch(docs));
+      var deleted = deletions.batches();
+      for (int n = deleted.next(docs); n > 0; n = deleted.next(docs)) {
+        live -= postings.retain(docs, n);
       }
       return live;
     }

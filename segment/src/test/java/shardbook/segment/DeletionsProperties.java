@@ -46,8 +46,9 @@ class DeletionsProperties {
     }
     var listed = new BitSet();
     int[] batch = new int[100];
-    for (var batches = deletions.batches(); batches.hasNext(); ) {
-      Arrays.stream(batch, 0, batches.nextBatch(batch)).forEach(listed::flip);
+    var batches = deletions.batches();
+    for (int n = batches.next(batch); n > 0; n = batches.next(batch)) {
+      Arrays.stream(batch, 0, n).forEach(listed::flip);
     }
     assertThat(listed).isEqualTo(model);
     for (Stretch stretch : asked) {

@@ -131,9 +131,10 @@ final class Workplace {
       deleted.docs = new int[Matcher.BATCH];
       deleted.buckets = ALL_IN_BUCKET_0;
       deleted.weight = -1;
-      for (var batches = segment.deletions().batches(); batches.hasNext(); ) {
+      var batches = segment.deletions().batches();
+      for (int n = batches.next(deleted.docs); n > 0; n = batches.next(deleted.docs)) {
         deadline.check();
-        deleted.size = batches.nextBatch(deleted.docs);
+        deleted.size = n;
         aggregator.collect(deleted);
       }
     }

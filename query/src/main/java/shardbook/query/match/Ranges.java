@@ -30,7 +30,8 @@ record Ranges(long[] mins, long[] maxes) {
     return mins.length;
   }
 
-  /// Keeps the documents whose values are in the set, and returns how many they are.
+  /// Keeps the documents whose values are in the set, and returns how many they are. The values are
+  /// overwritten.
   int keep(int[] docs, long[] values, int n) {
     int kept = 0;
     if (mins.length > 1) {
@@ -45,9 +46,12 @@ record Ranges(long[] mins, long[] maxes) {
     for (int i = 0; i < n; i++) {
       // The borrow of an unsigned `span - offset`, since a comparison may become a branch.
       long offset = values[i] - min;
-      long outside = ((~span & offset) | (~(span ^ offset) & (span - offset))) >>> 63;
+      values[i] = ((~span & offset) | (~(span ^ offset) & (span - offset))) >>> 63;
+    }
+    // With this loop apart, the JIT can test several values at once in the one above.
+    for (int i = 0; i < n; i++) {
       docs[kept] = docs[i];
-      kept += 1 - (int) outside;
+      kept += 1 - (int) values[i];
     }
     return kept;
   }

@@ -49,8 +49,9 @@ record RangeCounter(int index, LiveSegment segment, Scratch scratch) {
     Matcher matcher = new Matchers(index, segment.segment(), scratch).of(new Plan.Constant(set, 0));
     int[] docs = scratch.borrowInts();
     int count = 0;
-    for (var batches = segment.deletions().batches(); matcher != null && batches.hasNext(); ) {
-      count += matcher.retain(docs, batches.nextBatch(docs));
+    var deleted = segment.deletions().batches();
+    for (int n = deleted.next(docs); matcher != null && n > 0; n = deleted.next(docs)) {
+      count += matcher.retain(docs, n);
       scratch.deadline().check();
     }
     scratch.giveBack(docs);
