@@ -1,6 +1,8 @@
 package shardbook.query.match;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 import shardbook.segment.Postings;
 
@@ -9,12 +11,18 @@ import shardbook.segment.Postings;
 /// While they are few it keeps their ids, to sort at the end. Once that would cost more than
 /// clearing and reading one bit for every document of the segment, it changes to those bits. Adding
 /// to a RoaringBitmap out of order is some twenty times slower than either.
+///
+/// Long lists are only noted. [BitsMatcher] reads them a block at a time as it gets there, so a
+/// search that has hits enough never reads their ends.
 final class Union {
   private static final int DOCS_PER_SORTED_ID = 1024;
-  private static final int BLOCK_WORDS = Postings.BLOCK_DOCS / Long.SIZE;
+
+  /// Each noted list is an object on the heap, and a pattern may match a million terms.
+  private static final int MOST_NOTED = 1024;
 
   private final int docCount;
   private final Scratch scratch;
+  private final List<Postings> noted = new ArrayList<>(0);
   private int[] ids = {};
   private long[] words = {};
   private long added;
@@ -24,21 +32,28 @@ final class Union {
     this.scratch = scratch;
   }
 
+  private boolean keepsIdsWith(int more) {
+    return words.length == 0 && added + more <= docCount / DOCS_PER_SORTED_ID;
+  }
+
   void add(int[] docs, int n) {
-    if (words.length == 0 && added + n <= docCount / DOCS_PER_SORTED_ID) {
+    if (keepsIdsWith(n)) {
       if (added + n > ids.length) {
         ids = Arrays.copyOf(ids, 2 * (int) (added + n));
       }
       System.arraycopy(docs, 0, ids, (int) added, n);
     } else {
-      setBits(words(), docs, n);
+      useBits();
+      setBits(words, docs, n);
     }
     added += n;
   }
 
   void add(Postings postings) {
-    if (postings.size() > Math.max(Matcher.BATCH, docCount / 32)) {
-      addBlocks(postings);
+    if (postings.isLong() && !keepsIdsWith(postings.size()) && noted.size() < MOST_NOTED) {
+      useBits();
+      noted.add(postings);
+      added += postings.size();
       return;
     }
     int[] docs = scratch.borrowInts();
@@ -49,27 +64,11 @@ final class Union {
     scratch.giveBack(docs);
   }
 
-  /// A long list is stored as bits already.
-  private void addBlocks(Postings postings) {
-    long[] all = words();
-    long[] block = scratch.borrowBlock();
-    for (int first = 0; first < all.length; first += BLOCK_WORDS) {
-      scratch.deadline().check();
-      int length = Math.min(BLOCK_WORDS, all.length - first);
-      System.arraycopy(all, first, block, 0, length);
-      postings.addTo(first * Long.SIZE, block);
-      System.arraycopy(block, 0, all, first, length);
-    }
-    scratch.giveBack(block);
-    added += postings.size();
-  }
-
-  private long[] words() {
+  private void useBits() {
     if (words.length == 0) {
       words = new long[Math.ceilDiv(docCount, Long.SIZE)];
       setBits(words, ids, (int) added);
     }
-    return words;
   }
 
   private static void setBits(long[] words, int[] docs, int n) {
@@ -85,7 +84,7 @@ final class Union {
   /// The documents gathered, each with this score. Nothing may be added afterwards.
   Matcher finish(float score) {
     if (words.length > 0) {
-      return new BitsMatcher(words, Math.min(added, docCount), score, scratch);
+      return new BitsMatcher(words, noted, Math.min(added, docCount), score, scratch);
     }
     Arrays.sort(ids, 0, (int) added);
     var bitmap = new RoaringBitmap();
