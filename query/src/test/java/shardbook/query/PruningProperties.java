@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -16,6 +18,8 @@ import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 import shardbook.index.shard.Condition;
 import shardbook.index.shard.Write;
+import shardbook.query.match.Matcher;
+import shardbook.query.phase.QueryPhase;
 
 /// Pruning shows its hand only on lists long enough to have tiers, so these shards are too large
 /// for the naive model. The plain evaluator, which [SearchProperties] holds to that model, stands
@@ -38,6 +42,68 @@ class PruningProperties {
   @Example
   void prunedEqualsPlainAcrossContainersAndTiersOfTiers() {
     compare(90_000, 3, 300);
+  }
+
+  /// Here a tie is not always the earlier document's: a second key, a group or a cursor has a say.
+  @Property(tries = 8, shrinking = ShrinkingMode.OFF)
+  void prunedEqualsPlainInSortedAndCollapsedPages(@ForAll long seed) {
+    random = new Random(seed);
+    vocabulary = pick(8, 200);
+    try (var shard = new TestShard("{}", MAPPING)) {
+      fill(shard, 6_000);
+      for (int i = 0; i < 100; i++) {
+        var request =
+            SearchRequest.of(query(1)).page(0, pick(1, 10, 300)).countingTo(pick(0, 1_000));
+        Sort score = new Sort.ByScore(true);
+        request =
+            pick(
+                request.collapsedBy(new Collapse(pick("tag", "n"), false)),
+                request.sortedBy(score, new Sort.ByShardDoc(pick(false, true))),
+                request.sortedBy(score, Sort.descending("n"), new Sort.ByShardDoc(false)));
+        List<Hit> page = assertPrunedEqualsPlain(shard, request).hits();
+        if (!page.isEmpty() && request.collapse() == null) {
+          assertPrunedEqualsPlain(shard, request.after(page.getLast().sortValues()));
+        }
+      }
+    }
+  }
+
+  private static ShardHits assertPrunedEqualsPlain(TestShard shard, SearchRequest request) {
+    ShardHits plain = shard.search(request.using(Evaluator.PLAIN));
+    assertThat(shard.search(request.using(Evaluator.PRUNED)))
+        .as(request.toString())
+        .isEqualTo(plain);
+    return plain;
+  }
+
+  /// Names and titles are short and alike. The first few of a tie settle it, in every segment.
+  @Example
+  void documentsThatCanAtBestTieAreNotScored() {
+    try (var shard = new TestShard("{}", MAPPING)) {
+      for (String other : List.of("sea", "the open sea")) {
+        shard.write(
+            IntStream.range(0, 20_000)
+                .mapToObj(i ->
+                    TestShard.index(
+                        other + i,
+                        null,
+                        "{\"text\": \"%s\"}".formatted(i % 2 == 0 ? "white whale" : other)))
+                .toList());
+      }
+      for (Query query :
+          List.of(
+              Query.term("text", "whale"),
+              Query.match("text", "white whale"),
+              Query.matchEvery("text", "white whale"))) {
+        var request = SearchRequest.of(query);
+        var scored = new AtomicLong();
+        ShardHits hits =
+            shard.ask(
+                (context, snapshot) -> QueryPhase.run(context, snapshot, 0, request, scored::set));
+        assertThat(hits).isEqualTo(shard.search(request.using(Evaluator.PLAIN)));
+        assertThat(scored.get()).as("%s", query).isBetween(10L, 2L * Matcher.BATCH);
+      }
+    }
   }
 
   /// Every book has `copies`, and some lack a `year`.
@@ -72,9 +138,7 @@ class PruningProperties {
             SearchRequest.of(query(2))
                 .page(0, pick(0, 1, 3, 10, 10, 100, 1_000))
                 .countingTo(pick(SearchRequest.COUNT_NONE, 0, 100, 1_000, SearchRequest.COUNT_ALL));
-        assertThat(shard.search(request.using(Evaluator.PRUNED)))
-            .as(request.toString())
-            .isEqualTo(shard.search(request.using(Evaluator.PLAIN)));
+        assertPrunedEqualsPlain(shard, request);
       }
     }
   }

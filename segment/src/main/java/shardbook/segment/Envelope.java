@@ -15,7 +15,7 @@ import java.util.function.ToLongFunction;
 /// let readers fetch whole words near the end of the contents without checking where that is. Every
 /// version keeps the magic, the version and the checksum in these places.
 record Envelope(String kind, int magic, int version) {
-  static final Envelope SEGMENT = new Envelope("segment", 0x47534253, 1); // "SBSG"
+  static final Envelope SEGMENT = new Envelope("segment", 0x47534253, 2); // "SBSG"
   static final Envelope DELETIONS = new Envelope("deletions", 0x4C444253, 1); // "SBDL"
 
   private static final int HEADER_BYTES = 2 * Integer.BYTES;
@@ -44,14 +44,18 @@ record Envelope(String kind, int magic, int version) {
       throw new CorruptSegmentException("not a " + kind + " file, or one cut short");
     }
     verifier(bytes).finish();
-    int found = bytes.getInt(Integer.BYTES);
-    if (found != version) {
+    int found = versionOf(bytes);
+    if (found < 1 || found > version) {
       throw new CorruptSegmentException(
-          "%s format version %d cannot be read by this Shardbook, which reads version %d"
+          "%s format version %d cannot be read by this Shardbook, which reads 1 to %d"
               .formatted(kind, found, version),
           /* newerFormat= */ found > version);
     }
     return bytes.at(bytes.getLong(size - FOOTER_BYTES));
+  }
+
+  static int versionOf(Bytes bytes) {
+    return bytes.getInt(Integer.BYTES);
   }
 
   static int storedChecksum(Bytes bytes) {
@@ -64,6 +68,6 @@ record Envelope(String kind, int magic, int version) {
 
   /// Whether a file says that it is in a later format. Only [#open] can tell if that is true.
   boolean claimsToBeNewer(Bytes bytes) {
-    return bytes.memory().byteSize() >= HEADER_BYTES && bytes.getInt(Integer.BYTES) > version;
+    return bytes.memory().byteSize() >= HEADER_BYTES && versionOf(bytes) > version;
   }
 }

@@ -43,10 +43,6 @@ final class Input {
     return bytes.getLong(skip(Long.BYTES));
   }
 
-  float readFloat() {
-    return Float.intBitsToFloat(readInt());
-  }
-
   long readVarLong() {
     long value = 0;
     for (int shift = 0; ; shift += 7) {

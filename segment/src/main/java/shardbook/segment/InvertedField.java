@@ -70,7 +70,7 @@ public final class InvertedField {
     return lengths;
   }
 
-  /// Over all documents, deleted or not. [Impacts] were worked out under this average length.
+  /// Over all documents, deleted or not. Seeds and tiers were chosen under this average length.
   public FieldStats stats() {
     return stats;
   }

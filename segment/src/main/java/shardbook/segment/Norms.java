@@ -20,6 +20,9 @@ public final class Norms {
   /// The small float needs only 232 of a byte's values, which leaves 24 for exact lengths.
   private static final int SPARE_CODES = 24;
 
+  /// How many different norms there are.
+  static final int COUNT = 256;
+
   private static final int SPARSE_BELOW_ONE_IN = 16;
 
   private final @Nullable Bytes bytes;
@@ -48,6 +51,19 @@ public final class Norms {
     return index < 0 ? 0 : bytes.getByte(address + index);
   }
 
+  /// [#get] for a batch, in place if need be. In a loop of its own, the waits for memory overlap.
+  public void gather(int[] ids, int n, int[] into) {
+    if (bytes != null && docs == null) {
+      for (int i = 0; i < n; i++) {
+        into[i] = bytes.getByte(address + ids[i]);
+      }
+    } else {
+      for (int i = 0; i < n; i++) {
+        into[i] = get(ids[i]);
+      }
+    }
+  }
+
   public static int encode(int length) {
     int value = length - SPARE_CODES;
     if (value < 8) {
@@ -65,7 +81,7 @@ public final class Norms {
 
   /// For each norm, what BM25 multiplies a frequency by. Longer than average means less.
   public static float[] inverses(float averageLength) {
-    float[] inverses = new float[256];
+    float[] inverses = new float[COUNT];
     for (int norm = 0; norm < inverses.length; norm++) {
       inverses[norm] = 1f / (K1 * ((1 - B) + B * decode(norm) / averageLength));
     }

@@ -49,10 +49,6 @@ final class Output {
     advance(Long.BYTES);
   }
 
-  void writeFloat(float value) {
-    writeInt(Float.floatToIntBits(value));
-  }
-
   /// Seven bits a byte, lowest first; a byte's top bit says that another follows.
   void writeVarLong(long value) {
     for (; (value & ~0x7FL) != 0; value >>>= 7) {

@@ -17,8 +17,12 @@ final class PostingsWriter {
 
   /// What it takes to score a text field's postings: each document's norm, and [Norms#inverses].
   record Scoring(byte[] norms, float[] inverses) {
-    float impact(PostingList list, int rank) {
-      return list.frequency(rank) * inverses[norms[list.doc(rank)] & 0xFF];
+    int norm(int doc) {
+      return norms[doc] & 0xFF;
+    }
+
+    int level(int frequency, int norm) {
+      return Impacts.level(frequency * inverses[norm]);
     }
   }
 
@@ -52,38 +56,39 @@ final class PostingsWriter {
   private void writeImpacts(PostingList list, Scoring scoring) {
     // Counting postings by level finds the best of them without a sort.
     int[] counts = new int[Impacts.LEVELS];
-    float best = 0;
+    var best = new Frontier.Builder();
     for (int rank = 0; rank < list.size(); rank++) {
-      float impact = scoring.impact(list, rank);
-      counts[Impacts.level(impact)]++;
-      best = Math.max(best, impact);
+      int norm = scoring.norm(list.doc(rank));
+      counts[scoring.level(list.frequency(rank), norm)]++;
+      best.add(list.frequency(rank), norm);
     }
-    out.writeFloat(best);
+    best.write(out);
     for (int count : Impacts.SEED_COUNTS) {
       out.writeByte(levelReachedBy(count, counts));
     }
     int tierSize = list.size() / TIER_FRACTION;
     int restLevel = levelReachedBy(tierSize + 1, counts);
     // Equal impacts cannot be parted: if too many share the top level, there is no tier.
-    if (tierSize < SMALLEST_TIER || restLevel == Impacts.level(best)) {
-      out.writeFloat(Impacts.NO_TIER);
-    } else {
+    boolean hasTier = tierSize >= SMALLEST_TIER && restLevel < levelReachedBy(1, counts);
+    out.writeByte(hasTier ? 1 : 0);
+    if (hasTier) {
       writeTier(list, scoring, restLevel);
     }
   }
 
   private void writeTier(PostingList list, Scoring scoring, int restLevel) {
     var tier = new PostingList();
-    float rest = 0;
+    var rest = new Frontier.Builder();
     for (int rank = 0; rank < list.size(); rank++) {
-      float impact = scoring.impact(list, rank);
-      if (Impacts.level(impact) > restLevel) {
-        tier.add(list.doc(rank), list.frequency(rank));
+      int frequency = list.frequency(rank);
+      int norm = scoring.norm(list.doc(rank));
+      if (scoring.level(frequency, norm) > restLevel) {
+        tier.add(list.doc(rank), frequency);
       } else {
-        rest = Math.max(rest, impact);
+        rest.add(frequency, norm);
       }
     }
-    out.writeFloat(rest);
+    rest.write(out);
     write(tier);
   }
 

@@ -116,25 +116,41 @@ class SegmentProperties {
   }
 
   private static void checkImpacts(InvertedField field, Postings list) {
-    float[] inverses = Norms.inverses(field.stats().averageLength());
     var impacts = list.impacts();
     var tier = impacts.tier() == null ? List.<Integer>of() : SegmentModel.docsOf(impacts.tier());
     var inTier = new HashSet<>(tier);
     var docs = SegmentModel.docsOf(list);
-    float[] all = new float[docs.size()];
+    var outside = new ArrayList<Integer>();
     for (int rank = 0, tierRank = 0; rank < docs.size(); rank++) {
-      all[rank] = list.frequency(rank) * inverses[field.norms().get(docs.get(rank))];
       if (inTier.remove(docs.get(rank))) {
         assertThat(impacts.tier().frequency(tierRank++)).isEqualTo(list.frequency(rank));
       } else {
-        assertThat(all[rank]).isLessThanOrEqualTo(impacts.rest());
+        outside.add(rank);
       }
     }
     assertThat(inTier).isEmpty();
-    Arrays.sort(all);
-    assertThat(all[all.length - 1]).isLessThanOrEqualTo(impacts.best());
+    // The segment's own average length, and others that a shard might have.
+    for (float ratio : new float[] {1, 0.01f, 0.9f, 1.3f, 500}) {
+      float[] inverses = Norms.inverses(ratio * field.stats().averageLength());
+      float[] all = new float[docs.size()];
+      for (int rank = 0; rank < docs.size(); rank++) {
+        all[rank] = list.frequency(rank) * inverses[field.norms().get(docs.get(rank))];
+      }
+      float rest = outside.stream().map(rank -> all[rank]).reduce(0f, Math::max);
+      Arrays.sort(all);
+      assertThat(impacts.best().highestImpact(inverses))
+          .isEqualTo(list.isLong() ? all[all.length - 1] : Float.POSITIVE_INFINITY);
+      assertThat(impacts.rest().highestImpact(inverses))
+          .isEqualTo(list.isLong() ? rest : Float.POSITIVE_INFINITY);
+      if (ratio == 1) {
+        checkSeeds(impacts, all);
+      }
+    }
+  }
+
+  private static void checkSeeds(Impacts impacts, float[] ascending) {
     for (int count : new int[] {1, 10, 11, 100, 1000, 1001}) {
-      float reached = count <= all.length ? all[all.length - count] : 0;
+      float reached = count <= ascending.length ? ascending[ascending.length - count] : 0;
       assertThat(impacts.reachedBy(count)).isLessThanOrEqualTo(reached);
     }
   }

@@ -24,7 +24,8 @@ import shardbook.translog.disk.NewerFormatException;
 /// What one release stored, every later one opens; and none touches what a later one stored.
 ///
 /// `-Dupdate` writes the fixture `unreleased.zip` again. A release copies it under its own number,
-/// and that copy never changes.
+/// and that copy never changes. Nor does `segment-format-1.zip`, whose segments have the first
+/// format.
 class StoredDataTest {
   private static final Path FIXTURES = Path.of("src/test/fixtures").toAbsolutePath();
   private static final Path LATEST = FIXTURES.resolve("unreleased.zip");

@@ -68,9 +68,15 @@ public final class TermMatcher extends Matcher {
         found += ~rank >>> 31;
       }
       postings.toFrequencies(ranks, matches);
+      int[] lengths = scratch.borrowInts();
       for (int i = 0; i < matches; i++) {
-        sums[places[i]] += bm25.score(ranks[i], norms.get(docs[places[i]]));
+        lengths[i] = docs[places[i]];
       }
+      norms.gather(lengths, matches, lengths);
+      for (int i = 0; i < matches; i++) {
+        sums[places[i]] += bm25.score(ranks[i], lengths[i]);
+      }
+      scratch.giveBack(lengths);
       scratch.giveBack(places);
     }
     scratch.giveBack(ranks);
@@ -85,9 +91,12 @@ public final class TermMatcher extends Matcher {
   }
 
   private void addScores(int[] docs, int[] frequencies, int n, double[] sums) {
+    int[] lengths = scratch.borrowInts();
+    norms.gather(docs, n, lengths);
     for (int i = 0; i < n; i++) {
-      sums[i] += bm25.score(frequencies[i], norms.get(docs[i]));
+      sums[i] += bm25.score(frequencies[i], lengths[i]);
     }
+    scratch.giveBack(lengths);
   }
 
   Postings postings() {

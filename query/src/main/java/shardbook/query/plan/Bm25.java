@@ -2,6 +2,7 @@ package shardbook.query.plan;
 
 import shardbook.query.QueryException;
 import shardbook.segment.FieldStats;
+import shardbook.segment.Frontier;
 import shardbook.segment.Norms;
 
 /// How well a document matches one term or phrase.
@@ -55,6 +56,11 @@ public final class Bm25 {
   /// The score for a frequency that has been adjusted for length already: an impact.
   public float score(float impact) {
     return weight - weight / (1f + impact);
+  }
+
+  /// The best score of the postings that have this frontier.
+  public float best(Frontier frontier) {
+    return score(frontier.highestImpact(lengthFactors));
   }
 
   /// What no score exceeds.

@@ -31,18 +31,14 @@ final class BoundedTerm {
     this.whole = new TermMatcher(postings, field.norms(), bm25, scratch);
     this.bm25 = bm25;
     this.impacts = postings.impacts();
-    // Impacts were stored under the segment's average length, and the shard's may be another.
+    // Seeds were stored under the segment's average length, and the shard's may be another.
     this.lengthRatio = bm25.averageLength() / field.stats().averageLength();
-    this.bound = field.hasPositions() ? atMost(impacts.best()) : bm25.score(1, 1);
+    this.bound = field.hasPositions() ? bm25.best(impacts.best()) : bm25.score(1, 1);
     steps.add(new Step(whole, 0));
     for (Impacts outer = impacts; outer.tier() != null; outer = outer.tier().impacts()) {
       var tier = new TermMatcher(outer.tier(), field.norms(), bm25, scratch);
-      steps.add(new Step(tier, atMost(outer.rest())));
+      steps.add(new Step(tier, bm25.best(outer.rest())));
     }
-  }
-
-  private float atMost(float impact) {
-    return bm25.score(impact * Math.max(1, lengthRatio) * (1 + MARGIN));
   }
 
   /// A score that this term alone gives to at least `count` documents, deleted or not.

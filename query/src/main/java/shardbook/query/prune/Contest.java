@@ -66,6 +66,12 @@ final class Contest {
     return Math.max(seed, top.threshold()) * (1.0 - BoundedTerm.MARGIN);
   }
 
+  /// Whether documents from `doc` on, with exact scores of at most `most`, can no longer get in.
+  /// Unlike [#floor], this knows that a later document loses a tie.
+  boolean isClosedTo(double most, int doc) {
+    return (float) most < seed || top.isClosedTo((float) most, base + doc);
+  }
+
   void offer(int[] docs, double[] scores, int n) {
     scratch.countScored(n);
     float least = Math.max(seed, top.threshold());

@@ -24,7 +24,8 @@ import shardbook.segment.LiveSegment;
 /// Either way, a batch goes through the [Sieve] and only what survives is scored in full.
 ///
 /// Invariant: a document that has not been met scores at most the sum of the bounds. So the search
-/// stops when that sum is below the threshold. Equal is not enough, since a tie may still win.
+/// stops when that sum is below the threshold. Equal is enough only for the documents that come
+/// after the worst hit, since the earlier one wins a tie.
 public final class PrunedEvaluator {
   private static final Comparator<BoundedTerm> HIGHEST_BOUND_FIRST =
       (a, b) -> Float.compare(b.bound(), a.bound());
@@ -45,6 +46,9 @@ public final class PrunedEvaluator {
   private final int[] docs;
   private final double[] sums;
   private int scanned;
+
+  /// Every match before this document has been met by a scan.
+  private int firstUnscanned;
 
   /// @param index the segment's place in the snapshot that the plan was bound to
   /// @param base the number, in the shard, of the segment's first document
@@ -173,7 +177,14 @@ public final class PrunedEvaluator {
   }
 
   private boolean isHopeLeft() {
-    return Sieve.sumOfBounds(unread) + outline.slack() >= contest.floor();
+    return couldGetIn(Sieve.sumOfBounds(unread), firstUnscanned);
+  }
+
+  /// Whether a document from `doc` on could get in, if its terms give it at most `most`.
+  private boolean couldGetIn(double most, int doc) {
+    return outline.shape().isExact()
+        ? !contest.isClosedTo(most, doc)
+        : most + outline.slack() >= contest.floor();
   }
 
   /// The term whose next list lowers the bounds most for its length, if that beats scanning.
@@ -195,8 +206,9 @@ public final class PrunedEvaluator {
 
   private void pass(BoundedTerm lead) {
     TermMatcher list = lead.nextList();
+    double most = Sieve.sumOfBounds(unread);
     unread.remove(lead);
-    for (int n = list.next(docs); n > 0; n = list.next(docs)) {
+    for (int n = list.next(docs); n > 0 && couldGetIn(most, docs[0]); n = list.next(docs)) {
       scratch.deadline().check();
       double needed = contest.floor() - outline.slack();
       int kept = outline.shape() == FILTERED_UNION ? matcher.retainAllowed(docs, n) : n;
@@ -241,6 +253,7 @@ public final class PrunedEvaluator {
   private boolean scan() {
     scratch.deadline().check();
     int listed = matcher.next(docs);
+    firstUnscanned = listed == 0 ? firstUnscanned : docs[listed - 1] + 1;
     if (matcher instanceof PhraseMatcher phrase) {
       // Finding a phrase is all the work of scoring it, so there is nothing left to sift out.
       Arrays.fill(sums, 0, listed, 0);

@@ -20,6 +20,9 @@ public sealed interface Podium permits TopHits, SegmentHits {
   /// Whether [#offer] would keep this hit.
   boolean admits(float score, int doc);
 
+  /// Whether no document from this one on can get in, if none scores more than `most`.
+  boolean isClosedTo(float most, int doc);
+
   /// Offers the document with this number in the shard, at most once.
   void offer(float score, int doc);
 }

@@ -178,6 +178,11 @@ final class SegmentHits implements Podium {
   }
 
   @Override
+  public boolean isClosedTo(float most, int doc) {
+    return endsBefore(firstOf(most), doc - layout.base());
+  }
+
+  @Override
   public void offer(float score, int doc) {
     offer(firstOf(score), doc - layout.base(), score);
   }

@@ -43,6 +43,11 @@ public final class TopHits implements Podium {
   }
 
   @Override
+  public boolean isClosedTo(float most, int doc) {
+    return !admits(most, doc);
+  }
+
+  @Override
   public void offer(float score, int doc) {
     long hit = pack(score, doc);
     if (size < k) {

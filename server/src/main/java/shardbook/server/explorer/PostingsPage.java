@@ -6,7 +6,9 @@ import java.util.List;
 import org.roaringbitmap.ContainerPointer;
 import org.roaringbitmap.RoaringBitmap;
 import shardbook.index.shard.DocumentReader;
+import shardbook.segment.InvertedField;
 import shardbook.segment.LiveSegment;
+import shardbook.segment.Norms;
 import shardbook.segment.Postings;
 
 /// One term's list: how it is stored, and a few of its postings.
@@ -25,7 +27,7 @@ record PostingsPage(String term, List<Container> containers, List<Tier> tiers, L
   record Posting(int doc, String id, boolean deleted, int frequency, List<Integer> positions) {}
 
   static PostingsPage of(
-      String term, Postings postings, boolean hasPositions, LiveSegment live, int fromDoc) {
+      String term, Postings postings, InvertedField field, LiveSegment live, int fromDoc) {
     RoaringBitmap docs = postings.toBitmap();
     int firstRank = (int) docs.rangeCardinality(0, fromDoc);
     int[] listed = new int[PAGE_POSTINGS];
@@ -39,12 +41,12 @@ record PostingsPage(String term, List<Container> containers, List<Tier> tiers, L
               reader.read(doc).document().id(),
               live.deletions().contains(doc),
               postings.frequency(firstRank + i),
-              hasPositions ? positions(postings, firstRank + i) : List.of()));
+              field.hasPositions() ? positions(postings, firstRank + i) : List.of()));
     }
     return new PostingsPage(
         term,
         postings.isLong() ? containers(docs) : List.of(),
-        tiers(postings, live.segment().docCount()),
+        tiers(postings, field.stats().averageLength(), live.segment().docCount()),
         page);
   }
 
@@ -63,10 +65,10 @@ record PostingsPage(String term, List<Container> containers, List<Tier> tiers, L
     return all;
   }
 
-  private static List<Tier> tiers(Postings whole, int docCount) {
+  private static List<Tier> tiers(Postings whole, float averageLength, int docCount) {
     var tiers = new ArrayList<Tier>();
     for (Postings list = whole; list != null; list = list.impacts().tier()) {
-      float rest = list.impacts().rest();
+      float rest = list.impacts().rest().highestImpact(Norms.inverses(averageLength));
       tiers.add(new Tier(DocStrip.of(list.toBitmap(), docCount), Float.isFinite(rest) ? rest : 0));
     }
     return tiers;

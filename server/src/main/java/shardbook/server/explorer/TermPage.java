@@ -42,7 +42,7 @@ record TermPage(
         commonest,
         term == null || postings == null
             ? null
-            : PostingsPage.of(term, postings, field.hasPositions(), live, choice.doc()));
+            : PostingsPage.of(term, postings, field, live, choice.doc()));
   }
 
   private static List<Term> page(InvertedField field, String from) {
