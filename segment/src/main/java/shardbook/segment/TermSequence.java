@@ -97,9 +97,31 @@ public final class TermSequence {
         seen |= chars[start + i];
         bytes[at + i] = (byte) chars[start + i];
       }
-      if (seen < 0x80) {
-        return length;
+      return seen < 0x80 ? length : encodeWide(chars, start, length, at);
+    }
+
+    /// In Chinese every character is a term, and a string for each made indexing a fifth slower.
+    private int encodeWide(char[] chars, int start, int length, int at) {
+      int to = at;
+      for (int i = 0; i < length; i++) {
+        char c = chars[start + i];
+        if (c < 0x80) {
+          bytes[to++] = (byte) c;
+        } else if (c < 0x800) {
+          bytes[to++] = (byte) (0xC0 | (c >>> 6));
+          bytes[to++] = (byte) (0x80 | (c & 0x3F));
+        } else if (!Character.isSurrogate(c)) {
+          bytes[to++] = (byte) (0xE0 | (c >>> 12));
+          bytes[to++] = (byte) (0x80 | ((c >>> 6) & 0x3F));
+          bytes[to++] = (byte) (0x80 | (c & 0x3F));
+        } else {
+          return encodePlainly(chars, start, length, at);
+        }
       }
+      return to - at;
+    }
+
+    private int encodePlainly(char[] chars, int start, int length, int at) {
       byte[] utf8 = new String(chars, start, length).getBytes(StandardCharsets.UTF_8);
       System.arraycopy(utf8, 0, bytes, at, utf8.length);
       return utf8.length;

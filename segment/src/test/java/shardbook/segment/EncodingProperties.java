@@ -88,6 +88,20 @@ class EncodingProperties {
     }
   }
 
+  /// Every character, lone surrogates included, among neighbours of each width.
+  @Example
+  void aTermIsEncodedAsTheLibraryWould() {
+    var builder = new TermSequence.Builder();
+    for (int c = 0; c <= Character.MAX_VALUE; c++) {
+      for (String term : List.of("" + (char) c, "aé" + (char) c + "鲸", (char) c + "🐋")) {
+        builder.add(("--" + term).toCharArray(), 2, term.length(), 0);
+        var found = new ByteArrayOutputStream();
+        builder.build().forEach((bytes, start, n, _) -> found.write(bytes, start, n));
+        assertThat(found.toByteArray()).isEqualTo(term.getBytes(UTF_8));
+      }
+    }
+  }
+
   @Property
   void aNormIsTheLongestLengthThatItCanSpell(@ForAll @IntRange(min = 0) int length) {
     int norm = Norms.encode(length);
