@@ -100,7 +100,7 @@ public final class TermSequence {
       return seen < 0x80 ? length : encodeWide(chars, start, length, at);
     }
 
-    /// In Chinese every character is a term, and a string for each made indexing a fifth slower.
+    /// In Chinese every character is a term, and a string for each slows indexing by a fifth.
     private int encodeWide(char[] chars, int start, int length, int at) {
       int to = at;
       for (int i = 0; i < length; i++) {
