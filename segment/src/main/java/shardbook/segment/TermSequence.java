@@ -90,18 +90,9 @@ public final class TermSequence {
       size++;
     }
 
-    /// Writes UTF-8 and returns its length. Copying the low bytes is right if all were ASCII.
+    /// Writes UTF-8 and returns its length. In Chinese every character is a term, and calling the
+    /// library for each, through a string or a `CharsetEncoder`, slows indexing by a fifth.
     private int encode(char[] chars, int start, int length, int at) {
-      int seen = 0;
-      for (int i = 0; i < length; i++) {
-        seen |= chars[start + i];
-        bytes[at + i] = (byte) chars[start + i];
-      }
-      return seen < 0x80 ? length : encodeWide(chars, start, length, at);
-    }
-
-    /// In Chinese every character is a term, and a string for each slows indexing by a fifth.
-    private int encodeWide(char[] chars, int start, int length, int at) {
       int to = at;
       for (int i = 0; i < length; i++) {
         char c = chars[start + i];
